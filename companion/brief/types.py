@@ -1,0 +1,67 @@
+"""The frozen values that a call starts from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from providers.ports import Language
+
+
+@dataclass(frozen=True)
+class Persona:
+    """The published persona, as `opsconfig` hands it over."""
+
+    version: str
+    rules: str
+    """The system prompt's trusted part, in her language."""
+    end_of_turn_ms: int = 1500
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A memory as a reply may use it. `text` is close to her words, so 我 and "I" in it mean her."""
+
+    id: str
+    text: str
+    category: str
+    said_at: datetime
+    about: str = "self"
+    version: int = 1
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A story that the companion may offer to take up. Optional, and never a fact."""
+
+    thread_id: str
+    version: int
+    title: str
+    question: str = ""
+    question_id: str = ""
+
+
+@dataclass(frozen=True)
+class Recap:
+    """What she said in an earlier conversation, in brief."""
+
+    conversation_id: str
+    generation: int
+    text: str
+    said_at: datetime
+
+
+@dataclass(frozen=True)
+class Brief:
+    language: Language
+    generated_at: datetime
+    """In her time zone."""
+    region: str = "CN"
+    address: str = ""
+    """What to call her; empty means no form of address at all."""
+    preferences: str = ""
+    """How she likes to be talked with, as a caregiver wrote it."""
+    facts: tuple[Fact, ...] = ()
+    lead: Lead | None = None
+    avoid: tuple[str, ...] = ()
+    """Topics that she declined and questions that she has answered: neither is raised again."""
+    recaps: tuple[Recap, ...] = ()
+    strategy_version: int = 1

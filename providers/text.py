@@ -1,0 +1,56 @@
+"""Script conversion and segmentation, shared by everything that matches her words."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import opencc
+import rjieba
+
+from providers.ports import Language
+
+HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
+
+
+class Word(NamedTuple):
+    text: str
+    """Folded."""
+    tag: str
+    """Jieba's part of speech: n, nr, ns, v, t and so on; eng for Latin letters, x for punctuation."""
+    start: int
+    end: int
+
+
+@cache
+def _converter(config: str) -> opencc.OpenCC:
+    return opencc.OpenCC(config)
+
+
+def fold(text: str) -> str:
+    """Simplified and lower case, for matching only. The length never changes, so offsets carry over."""
+    simplified = _converter("tw2s").convert(text) if HAN.search(text) and "\0" not in text else text
+    if len(simplified) != len(text):
+        simplified = text
+    return "".join(lower if len(lower := char.lower()) == 1 else char for char in simplified).replace("’", "'")
+
+
+def in_script(text: str, language: Language) -> str:
+    """A machine's output in her script. Never for what a person typed."""
+    if language == "en":
+        return text
+    simplified = _converter("t2s").convert(text)
+    return simplified if language == "zh-Hans" else _converter("s2tw").convert(simplified)
+
+
+def is_chinese(text: str) -> bool:
+    """Whether Chinese carries the text; a Latin word counts as two characters."""
+    return len(HAN.findall(text)) > 2 * len(re.findall(r"[A-Za-z]{2,}", text)) - 2 and bool(HAN.search(text))
+
+
+@lru_cache(maxsize=512)
+def words(text: str) -> tuple[Word, ...]:
+    found, start = [], 0
+    for word, tag in rjieba.tag(fold(text)):
+        found.append(Word(word, tag, start, start + len(word)))
+        start += len(word)
+    return tuple(found)
