@@ -1,0 +1,1 @@
+"""Adapters for any OpenAI-compatible endpoint."""
