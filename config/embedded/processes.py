@@ -1,0 +1,73 @@
+"""Starting Weilu's own modules as child processes that never outlive their parent."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+SOURCE_ROOT = Path(__file__).resolve().parents[2]
+GRACE_SECONDS = 10
+
+Process = subprocess.Popen[bytes]
+
+
+def say(message: str) -> None:
+    """Talk on standard error: standard output belongs to the command."""
+    # A closed terminal must not cut short the stopping of processes.
+    with suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+
+
+def spawn(
+    module: str,
+    *arguments: str,
+    environment: Mapping[str, str] | None = None,
+    inherit: Sequence[int] = (),
+    output: int | None = None,
+    errors: int | None = None,
+) -> Process:
+    """Run a module in a session of its own, out of reach of the terminal's Ctrl-C, so that we choose when it stops."""
+    search_path = os.pathsep.join(filter(None, [str(SOURCE_ROOT), os.environ.get("PYTHONPATH")]))
+    return subprocess.Popen(
+        # -P: a folder named config or memory where the user stands must not be imported in place of ours.
+        [sys.executable, "-P", "-m", module, *arguments],
+        env={**os.environ, **(environment or {}), "PYTHONPATH": search_path},
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=errors,
+        pass_fds=inherit,
+        start_new_session=True,
+    )
+
+
+def stop(*processes: Process) -> None:
+    """Ask spawned processes to end, and end what is left of their sessions after the grace period."""
+    for process in processes:
+        process.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for process in processes:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(max(0, deadline - time.monotonic()))
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        if process.stdin:
+            process.stdin.close()
+
+
+def end_with_parent() -> None:
+    """In a spawned process: stop when the pipe from the parent closes, as it does even after kill -9."""
+    lifeline = os.dup(0)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(GRACE_SECONDS)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=watch, name="lifeline", daemon=True).start()
