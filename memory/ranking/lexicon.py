@@ -1,0 +1,75 @@
+"""The word lists and patterns that recall reads, one file per language."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from providers.text import HAN
+
+Pattern = re.Pattern[str]
+
+
+@dataclass(frozen=True)
+class Topic:
+    cues: Pattern
+    things: Pattern
+    categories: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    stop: frozenset[str]
+    same: dict[str, str]
+    """Each word that has synonyms, with the name that they share."""
+    synonym: Pattern
+    trivia: Pattern
+    herself: Pattern
+    dislike: Pattern
+    consuming: Pattern
+    recurring: Pattern
+    asks: dict[str, Pattern]
+    times: dict[str, Pattern]
+    days: dict[str, Pattern]
+    topics: dict[str, Topic]
+
+
+def lexicon_for(text: str) -> Lexicon:
+    return _load("zh" if HAN.search(text) else "en")
+
+
+def compile_pattern(source: str, tongue: str) -> Pattern:
+    """A pattern as the data files write it: spread over lines, and in English matching whole words only."""
+    joined = re.sub(r"\s*\n\s*", "", source)
+    return re.compile(rf"(?<![a-z])(?:{joined})(?![a-z])" if tongue == "en" else joined)
+
+
+@cache
+def _load(tongue: str) -> Lexicon:
+    data = tomllib.loads((files(__package__) / "lexicons" / f"{tongue}.toml").read_text("utf-8"))
+
+    def pattern(source: str) -> Pattern:
+        return compile_pattern(source, tongue)
+
+    def patterns(table: str) -> dict[str, Pattern]:
+        return {name: pattern(source) for name, source in data[table].items()}
+
+    same = {word.replace("_", " "): name for name, words in data["same"].items() for word in words.split()}
+    return Lexicon(
+        stop=frozenset(data["stop"].split()),
+        same=same,
+        synonym=pattern("|".join(map(re.escape, sorted(same, key=len, reverse=True)))),
+        trivia=pattern(data["trivia"]),
+        herself=pattern(data["herself"]),
+        dislike=pattern(data["dislike"]),
+        consuming=pattern(data["consuming"]),
+        recurring=pattern(data["recurring"]),
+        asks=patterns("asks"),
+        times=patterns("times"),
+        days=patterns("days"),
+        topics={
+            name: Topic(pattern(topic["cues"]), pattern(topic["things"]), frozenset(topic.get("categories", ())))
+            for name, topic in data["topics"].items()
+        },
+    )
