@@ -1,0 +1,29 @@
+"""The word lists in lexicons/. Languages are merged, since she may mix them in one sentence."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from importlib import resources
+from typing import Any
+
+
+@cache
+def _files() -> tuple[dict[str, Any], ...]:
+    folder = resources.files(__package__) / "lexicons"
+    return tuple(tomllib.loads((folder / name).read_text(encoding="utf-8")) for name in ("zh.toml", "en.toml"))
+
+
+@cache
+def entries(section: str, name: str) -> frozenset[str]:
+    return frozenset(entry.replace("_", " ") for file in _files() for entry in file[section][name].split())
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of the phrases, which never matches part of a Latin word."""
+    patterns = []
+    for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
+        before = "(?<![a-z])" if "a" <= phrase[0] <= "z" else ""
+        after = "(?![a-z])" if "a" <= phrase[-1] <= "z" else ""
+        patterns.append(before + re.escape(phrase) + after)
+    return f"(?:{'|'.join(patterns)})"
