@@ -1,0 +1,23 @@
+"""The worker's entry point, and everything that happens on a schedule."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("weilu")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()
+app.autodiscover_tasks()
+
+SECONDS_BETWEEN_RUNS = {
+    "core.tasks.sweep_jobs": 10,
+    "companion.tasks.sweep_conversations": 60,
+    "core.tasks.tidy": 24 * 3600,
+}
+# Runs that waited past the next one are dropped, so that a worker never returns to a heap of sweeps.
+app.conf.beat_schedule = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in SECONDS_BETWEEN_RUNS.items()
+}

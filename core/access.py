@@ -1,0 +1,147 @@
+"""The one access check. Whatever reads or changes an elder's data takes the Scope that it returns."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import Final, TypeVar
+from uuid import UUID
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import F, QuerySet
+
+from core.errors import Forbidden, NotFound
+from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Span, Turn, User
+
+D = TypeVar("D", bound=Derived)
+
+
+class System(Enum):
+    COMPANION = "companion"
+
+
+COMPANION: Final = System.COMPANION
+"""Weilu itself, talking with her or working on what she said. Ops staff have no such standing."""
+
+Viewer = User | AnonymousUser | System
+
+
+class Purpose(StrEnum):
+    VIEW = "view"
+    EDIT = "edit"
+    MANAGE = "manage"
+    CONVERSE = "converse"
+    EXTRACT = "extract"
+
+
+PURPOSES: dict[str | None, set[Purpose]] = {
+    Role.OWNER: {Purpose.VIEW, Purpose.EDIT, Purpose.MANAGE},
+    Role.EDITOR: {Purpose.VIEW, Purpose.EDIT},
+    Role.READER: {Purpose.VIEW},
+    None: {Purpose.CONVERSE, Purpose.EXTRACT},
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one viewer may have of one elder for one purpose, as of the check."""
+
+    elder: Elder
+    purpose: Purpose
+    consents: frozenset[str]
+    user: User | None = None
+    role: str | None = None
+    cleared_for_health: bool = True
+
+    @property
+    def keeps_words(self) -> bool:
+        return Consent.Kind.CONVERSATIONS in self.consents
+
+    @property
+    def sees_words(self) -> bool:
+        return self.keeps_words and (self.user is None or Consent.Kind.FAMILY in self.consents)
+
+    @property
+    def sees_health(self) -> bool:
+        return self.cleared_for_health and Consent.Kind.HEALTH in self.consents
+
+    @property
+    def remote_allowed(self) -> bool:
+        return Consent.Kind.PROVIDERS in self.consents
+
+    @property
+    def may_edit(self) -> bool:
+        return Purpose.EDIT in PURPOSES[self.role]
+
+    @property
+    def may_manage(self) -> bool:
+        return Purpose.MANAGE in PURPOSES[self.role]
+
+    def require(self, purpose: Purpose) -> None:
+        if purpose not in PURPOSES[self.role]:
+            raise Forbidden
+
+    def conversations(self) -> QuerySet[Conversation]:
+        conversations = Conversation.objects.filter(elder=self.elder)
+        return conversations if self.sees_words else conversations.none()
+
+    def turns(self) -> QuerySet[Turn]:
+        """Read their text through `core.overlays`, never directly."""
+        turns = Turn.objects.filter(conversation__elder=self.elder).prefetch_related("marks")
+        return turns if self.sees_words else turns.none()
+
+    def rows(self, model: type[D]) -> QuerySet[D]:
+        """Her rows of one kind, less any that cite words which are sealed or were taken back."""
+        rows = model._default_manager.filter(elder=self.elder)
+        if not self.sees_words:
+            return rows.none()
+        withheld = Span.objects.filter(
+            turn__conversation__elder=self.elder,
+            turn__marks__kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED],
+            turn__marks__start__lt=F("end"),
+            turn__marks__end__gt=F("start"),
+        )
+        return rows.exclude(spans__in=withheld)
+
+
+def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool = False) -> Scope:
+    """With `lock`, nothing about her is withdrawn or taken back until the caller's transaction ends."""
+    elders = Elder.objects.select_for_update(no_key=True) if lock else Elder.objects.all()
+    elder = elders.filter(pk=elder_id).first()
+    if elder is None or isinstance(viewer, AnonymousUser):
+        raise NotFound
+    consents = frozenset(elder.consents.filter(withdrawn_at=None).values_list("kind", flat=True))
+    if isinstance(viewer, System):
+        scope = Scope(elder, purpose, consents)
+    elif access := accesses(viewer).filter(elder=elder).first():
+        scope = Scope(elder, purpose, consents, viewer, access.role, access.sees_health)
+    else:
+        raise NotFound
+    scope.require(purpose)
+    return scope
+
+
+def access_owner_of(viewer: Viewer, model: type[Derived | Conversation], row_id: UUID, purpose: Purpose) -> Scope:
+    """The scope in which to look for a row that was named by its id alone."""
+    elder_id = model._default_manager.filter(pk=row_id).values_list("elder_id", flat=True).first()
+    if elder_id is None:
+        raise NotFound
+    return access_elder(viewer, elder_id, purpose)
+
+
+def locked(scope: Scope, purpose: Purpose) -> Scope:
+    """Check again, inside the transaction that is about to write."""
+    return access_elder(scope.user or COMPANION, scope.elder.pk, purpose, lock=True)
+
+
+def accesses(user: User) -> QuerySet[Access]:
+    return Access.objects.filter(
+        membership__user=user, membership__user__is_active=True, membership__organisation=F("elder__organisation")
+    )
+
+
+def elders_of(user: User) -> QuerySet[Elder]:
+    return Elder.objects.filter(accesses__in=accesses(user)).order_by("created_at")
+
+
+def refresh_live_calls(elder: Elder) -> None:
+    """Make any call in progress drop its brief and its history before its next reply."""
+    Elder.objects.filter(pk=elder.pk).update(epoch=F("epoch") + 1)

@@ -1,0 +1,107 @@
+"""Keeping what was said, reading it back and citing it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from core import clock, overlays
+from core.access import Purpose, Scope
+from core.errors import Forbidden, NotFound
+from core.models import Conversation, Mark, SourceKind, Span, Speaker, Turn
+
+
+@dataclass(frozen=True)
+class TranscriptLine:
+    id: UUID
+    speaker: str
+    speaker_name: str
+    text: str
+    said_at: datetime
+    typed: bool
+    doubtful: bool
+
+
+def storable(text: str) -> str:
+    """PostgreSQL takes neither NUL nor half a surrogate pair."""
+    return text.replace("\0", "").encode(errors="ignore").decode().strip()
+
+
+def begin(scope: Scope, kind: str, *, device_id: UUID | None = None) -> Conversation:
+    if not scope.keeps_words:
+        raise Forbidden
+    return Conversation.objects.create(elder=scope.elder, kind=kind, device_id=device_id, last_turn_at=clock.now())
+
+
+@transaction.atomic
+def add_turn(
+    conversation: Conversation, speaker: str, text: str, *, secrets: Iterable[tuple[int, int]] = (), **fields: Any
+) -> Turn:
+    """The caller holds the elder's lock, which keeps turns in order and consent from changing meanwhile."""
+    conversation.refresh_from_db(fields=["generation"])
+    conversation.generation += 1
+    conversation.last_turn_at = clock.now()
+    conversation.save(update_fields=["generation", "last_turn_at"])
+    turn = Turn.objects.create(
+        conversation=conversation,
+        sequence=conversation.generation,
+        kind=conversation.kind,
+        speaker=speaker,
+        text=text,
+        said_at=clock.now(),
+        **fields,
+    )
+    Mark.objects.bulk_create(Mark(turn=turn, start=start, end=end, kind=Mark.Kind.MASKED) for start, end in secrets)
+    return turn
+
+
+def end(conversation_id: UUID) -> bool:
+    """Whether this was the call that ended it."""
+    return bool(Conversation.objects.filter(pk=conversation_id, ended_at=None).update(ended_at=clock.now()))
+
+
+def cite(scope: Scope, turn: Turn, start: int, end: int) -> Span:
+    """The only way to make a span, so that none crosses elders or quotes the companion."""
+    if turn.conversation.elder_id != scope.elder.pk or turn.speaker == Speaker.COMPANION:
+        raise Forbidden
+    if not 0 <= start < end <= len(turn.text):
+        raise ValueError("the span lies outside its turn")
+    return Span.objects.get_or_create(turn=turn, start=start, end=end)[0]
+
+
+@transaction.atomic
+def note(scope: Scope, text: str) -> Span:
+    """What a caregiver writes about her is a source of its own, in the writer's name."""
+    scope.require(Purpose.EDIT)
+    conversation = begin(scope, SourceKind.OBSERVATION)
+    turn = add_turn(conversation, Speaker.OTHER, text, typed=True, author=scope.user, speaker_name=str(scope.user)[:60])
+    end(conversation.pk)
+    return cite(scope, turn, 0, len(text))
+
+
+def delete_notes(spans: QuerySet[Span]) -> None:
+    """A note exists for the row that cites it, and goes when that row's words do."""
+    Conversation.objects.filter(kind=SourceKind.OBSERVATION, turns__spans__in=spans).delete()
+
+
+def talks(scope: Scope) -> QuerySet[Conversation]:
+    """Calls and imports, newest first."""
+    return scope.conversations().exclude(kind=SourceKind.OBSERVATION).order_by("-created_at")
+
+
+def access_conversation(scope: Scope, conversation_id: UUID) -> Conversation:
+    if conversation := talks(scope).filter(pk=conversation_id).first():
+        return conversation
+    raise NotFound
+
+
+def transcript(scope: Scope, conversation: Conversation) -> list[TranscriptLine]:
+    return [
+        TranscriptLine(turn.pk, turn.speaker, turn.speaker_name, text, turn.said_at, turn.typed, turn.doubtful)
+        for turn in scope.turns().filter(conversation=conversation)
+        if (text := overlays.shown(turn).strip())
+    ]

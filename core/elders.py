@@ -1,0 +1,72 @@
+"""Enrolling an elder and keeping her settings."""
+
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from core import audit
+from core.access import Purpose, Scope, access_elder, locked, refresh_live_calls
+from core.errors import NotFound
+from core.models import Access, Elder, Family, Membership, Organisation, Role
+
+SETTINGS = (
+    "name",
+    "address",
+    "birth_year",
+    "script",
+    "dialect",
+    "region",
+    "time_zone",
+    "preferences",
+    "needs_memory_support",
+)
+
+
+@transaction.atomic
+def enrol(membership: Membership, **settings: Any) -> Scope:
+    """Whoever enrols her is her main caregiver. She has agreed to nothing yet."""
+    elder = Elder(organisation=membership.organisation, family=_family_of(membership))
+    _apply(elder, settings)
+    Access.objects.create(membership=membership, elder=elder, role=Role.OWNER, sees_health=True)
+    scope = access_elder(membership.user, elder.pk, Purpose.MANAGE)
+    audit.record(scope, "elder.enrolled")
+    return scope
+
+
+@transaction.atomic
+def update(scope: Scope, **settings: Any) -> Elder:
+    scope = locked(scope, Purpose.MANAGE)
+    _apply(scope.elder, settings)
+    refresh_live_calls(scope.elder)
+    audit.record(scope, "elder.updated")
+    return scope.elder
+
+
+def find(id_or_handle: str) -> Elder:
+    """For commands, whose user holds the database anyway."""
+    elders = Elder.objects.exclude(handle="").filter(handle=id_or_handle)
+    with suppress(ValueError):
+        elders = Elder.objects.filter(pk=UUID(id_or_handle))
+    if elder := elders.first():
+        return elder
+    raise NotFound
+
+
+def _family_of(membership: Membership) -> Family:
+    """The elders whom one person looks after at home are a family. A care home's residents are not."""
+    if membership.organisation.kind == Organisation.Kind.HOUSEHOLD and (
+        access := membership.accesses.filter(role=Role.OWNER).first()
+    ):
+        return access.elder.family
+    return Family.objects.create(organisation=membership.organisation)
+
+
+def _apply(elder: Elder, settings: dict[str, Any]) -> None:
+    for name, value in settings.items():
+        if name not in SETTINGS:
+            raise TypeError(f"{name} is not one of an elder's settings")
+        setattr(elder, name, value)
+    elder.full_clean()
+    elder.save()

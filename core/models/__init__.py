@@ -1,0 +1,30 @@
+from core.models.accounts import ApiToken, Membership, Organisation, User
+from core.models.base import Row
+from core.models.elders import Access, Consent, Elder, Family, Invitation, Role
+from core.models.operations import Attempt, AuditEvent, Job
+from core.models.sources import Conversation, Derived, Mark, Recording, SourceKind, Span, Speaker, Turn
+
+__all__ = [
+    "Access",
+    "ApiToken",
+    "Attempt",
+    "AuditEvent",
+    "Consent",
+    "Conversation",
+    "Derived",
+    "Elder",
+    "Family",
+    "Invitation",
+    "Job",
+    "Mark",
+    "Membership",
+    "Organisation",
+    "Recording",
+    "Role",
+    "Row",
+    "SourceKind",
+    "Span",
+    "Speaker",
+    "Turn",
+    "User",
+]

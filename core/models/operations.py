@@ -1,0 +1,43 @@
+"""Records of running the service. They hold ids and keys, never anyone's words."""
+
+from django.db import models
+from django.db.models import Q
+
+from core import clock
+from core.models.accounts import Organisation, User
+from core.models.base import Row
+from core.models.elders import Elder
+
+
+class AuditEvent(Row):
+    organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="+")
+    # No foreign key: the record of an erasure outlives the elder.
+    elder_id = models.UUIDField(null=True, db_index=True)
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    action = models.CharField(max_length=60)
+    target_id = models.UUIDField(null=True)
+    detail = models.JSONField(default=dict)
+
+
+class Job(Row):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        DONE = "done"
+        DEAD = "dead"
+
+    kind = models.CharField(max_length=60)
+    elder = models.ForeignKey(Elder, models.CASCADE, related_name="jobs")
+    target_id = models.UUIDField(null=True, db_index=True)
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    run_after = models.DateTimeField(default=clock.now)
+    error = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["run_after"], condition=Q(state="waiting"), name="waiting_jobs")]
+
+
+class Attempt(Row):
+    """One try at something throttled, under a digest of who tried."""
+
+    key = models.CharField(max_length=64, db_index=True)

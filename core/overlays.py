@@ -1,0 +1,71 @@
+"""How a turn reads once its marks are laid over it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from core.models import Mark, Span, Turn
+
+HIDDEN = "█"
+SECRET = "••••"
+SPAN_DETAILS = "spans__turn__marks"
+"""Prefetch this on derived rows before asking for their sources."""
+
+
+def blanked(turn: Turn) -> str:
+    """For models: hidden characters are blanked one for one, so that offsets hold."""
+    characters = list(turn.text)
+    for mark in turn.marks.all():
+        if mark.kind != Mark.Kind.MENDED:
+            characters[mark.start : mark.end] = HIDDEN * (mark.end - mark.start)
+    return "".join(characters)
+
+
+def shown(turn: Turn, start: int = 0, end: int | None = None) -> str:
+    """For people: names mended, secrets masked, and no trace of what is sealed or taken back."""
+    pieces = list(turn.text)
+    # The stricter mark is laid later, and wins.
+    for mark in sorted(turn.marks.all(), key=lambda mark: Mark.Kind.values.index(mark.kind)):
+        stand_in = SECRET if mark.kind == Mark.Kind.MASKED else mark.replacement
+        pieces[mark.start : mark.end] = [stand_in] + [""] * (mark.end - mark.start - 1)
+    return "".join(pieces[start:end])
+
+
+@dataclass(frozen=True)
+class Source:
+    """A cited span, set in the rest of its turn."""
+
+    conversation_id: UUID
+    turn_id: UUID
+    start: int
+    end: int
+    before: str
+    quote: str
+    after: str
+    kind: str
+    speaker: str
+    speaker_name: str
+    said_at: datetime
+    doubtful: bool
+
+
+def sources(spans: Iterable[Span]) -> list[Source]:
+    ordered = sorted(spans, key=lambda span: (span.turn.said_at, span.turn.sequence, span.start))
+    return [
+        Source(
+            conversation_id=span.turn.conversation_id,
+            turn_id=span.turn_id,
+            start=span.start,
+            end=span.end,
+            before=shown(span.turn, 0, span.start),
+            quote=shown(span.turn, span.start, span.end),
+            after=shown(span.turn, span.end),
+            kind=span.turn.kind,
+            speaker=span.turn.speaker,
+            speaker_name=span.turn.speaker_name,
+            said_at=span.turn.said_at,
+            doubtful=span.turn.doubtful,
+        )
+        for span in ordered
+    ]

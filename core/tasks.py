@@ -1,0 +1,32 @@
+from datetime import timedelta
+from uuid import UUID
+
+from celery import shared_task
+from django.core.management import call_command
+
+from core import clock, jobs
+from core.models import Attempt, Invitation, Job, Organisation
+
+SWEEP_BATCH = 200
+
+
+@shared_task
+def run_job(job_id: str) -> None:
+    jobs.run(UUID(job_id))
+
+
+@shared_task
+def sweep_jobs() -> None:
+    for job_id in jobs.due().values_list("pk", flat=True)[:SWEEP_BATCH]:
+        jobs.nudge(job_id)
+
+
+@shared_task
+def tidy() -> None:
+    yesterday = clock.now() - timedelta(days=1)
+    Attempt.objects.filter(created_at__lt=yesterday).delete()
+    Invitation.objects.filter(expires_at__lt=yesterday).delete()
+    Job.objects.filter(state=Job.State.DONE, created_at__lt=clock.now() - timedelta(days=30)).delete()
+    # Left by replays that were killed.
+    Organisation.objects.filter(throwaway=True, created_at__lt=yesterday).delete()
+    call_command("clearsessions")

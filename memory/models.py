@@ -1,0 +1,78 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from core.models import Derived, User
+
+MAX_CONTENT = 500
+HEALTH_CATEGORIES = ("sleep", "diet", "activity", "medication", "discomfort")
+
+
+class Memory(Derived):
+    """One fact. A change makes a new row and closes the old one, so that the history stays."""
+
+    class Type(models.TextChoices):
+        GENERAL = "general", _("General")
+        HEALTH = "health", _("Health")
+
+    class Category(models.TextChoices):
+        PREFERENCE = "preference", _("Likes and dislikes")
+        HABIT = "habit", _("Habits")
+        FAMILY = "family", _("Family and friends")
+        PROFILE = "profile", _("Background")
+        EVENT = "event", _("Life events")
+        PLAN = "plan", _("Plans")
+        SLEEP = "sleep", _("Sleep")
+        DIET = "diet", _("Eating")
+        ACTIVITY = "activity", _("Activity")
+        MEDICATION = "medication", _("Medication")
+        DISCOMFORT = "discomfort", _("Discomfort")
+
+    class About(models.TextChoices):
+        SELF = "self"
+        OTHER = "other"
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        REVIEW = "review", _("Needs checking")
+        SUPERSEDED = "superseded"
+        # Emptied, and kept with its spans so that no rerun restores it.
+        DELETED = "deleted"
+
+    class Doubt(models.TextChoices):
+        MISHEARD = "misheard", _("Weilu may have misheard this.")
+        CONTRADICTION = "contradiction", _("This differs from something said or written before.")
+
+    type = models.CharField(max_length=10, choices=Type)
+    category = models.CharField(max_length=20, choices=Category)
+    about = models.CharField(max_length=10, choices=About, default=About.SELF)
+    subject = models.CharField(max_length=60, blank=True)
+    content = models.TextField()
+    status = models.CharField(max_length=20, choices=Status, default=Status.ACTIVE)
+    doubt = models.CharField(max_length=20, choices=Doubt, blank=True)
+    confidence = models.FloatField(default=1.0)
+    importance = models.FloatField(default=0.5)
+    said_at = models.DateTimeField()
+    # When it happened, in her own phrase. It is never turned into a year.
+    time_phrase = models.CharField(max_length=100, blank=True)
+    valid_until = models.DateTimeField(null=True)
+    version = models.PositiveIntegerField(default=1)
+    replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replacements")
+    # Set when a caregiver, not she, chose these words.
+    written_by = models.CharField(max_length=60, blank=True)
+    confirmed_at = models.DateTimeField(null=True)
+    confirmed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    updated_at = models.DateTimeField(auto_now=True)
+    vector = models.BinaryField(null=True)
+    embedder = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        verbose_name_plural = "memories"
+        indexes = [models.Index(fields=["elder", "status", "-said_at"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(type="health", category__in=HEALTH_CATEGORIES)
+                | (Q(type="general") & ~Q(category__in=HEALTH_CATEGORIES)),
+                name="memory_type_follows_category",
+            )
+        ]

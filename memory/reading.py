@@ -1,0 +1,34 @@
+"""Which memories a viewer has."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from core import clock
+from core.access import Scope
+from core.errors import NotFound
+from core.overlays import SPAN_DETAILS
+from memory.models import Memory
+
+
+def readable(scope: Scope) -> QuerySet[Memory]:
+    memories = scope.rows(Memory).exclude(status=Memory.Status.DELETED)
+    return memories if scope.sees_health else memories.filter(type=Memory.Type.GENERAL)
+
+
+def current(scope: Scope) -> QuerySet[Memory]:
+    """What the companion may use: not in doubt, replaced or expired."""
+    unexpired = Q(valid_until=None) | Q(valid_until__gt=clock.now())
+    return readable(scope).filter(unexpired, status=Memory.Status.ACTIVE)
+
+
+def listed(scope: Scope) -> QuerySet[Memory]:
+    """What a caregiver manages, newest first: the doubtful and the expired too, since nothing is kept secretly."""
+    memories = readable(scope).exclude(status=Memory.Status.SUPERSEDED)
+    return memories.defer("vector").prefetch_related(SPAN_DETAILS).order_by("-said_at", "-updated_at")
+
+
+def access_memory(scope: Scope, memory_id: UUID) -> Memory:
+    if memory := listed(scope).filter(pk=memory_id).first():
+        return memory
+    raise NotFound

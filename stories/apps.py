@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class StoriesConfig(AppConfig):
+    name = "stories"
+
+    def ready(self) -> None:
+        from core import keepers
+        from stories import keeper
+
+        keepers.registered.append(keeper)

@@ -1,0 +1,102 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from core.models import Derived, Row, Turn, User
+
+MAX_TITLE = 100
+MAX_SENTENCE = 2000
+
+
+class StoryThread(Derived):
+    """One experience, however many conversations it takes. Its own spans are those behind its title."""
+
+    class State(models.TextChoices):
+        OPEN = "OPEN"
+        PAUSED = "PAUSED", _("Not raised for now")
+        CLOSED = "CLOSED"
+
+    class Topic(models.TextChoices):
+        CHILDHOOD = "childhood", _("Childhood")
+        WORK = "work", _("Work")
+        FAMILY = "family", _("Family")
+        HOBBIES = "hobbies", _("Hobbies")
+        HARDSHIP = "hardship", _("Hard times")
+        JOY = "joy", _("Happy times")
+        WAR = "war", _("War")
+        OTHER = "other", _("Life")
+
+    title = models.CharField(max_length=MAX_TITLE)
+    topic = models.CharField(max_length=20, choices=Topic, default=Topic.OTHER)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    # Rises with every change, so that an edit made on an older view is noticed.
+    version = models.PositiveIntegerField(default=1)
+    last_discussed_at = models.DateTimeField()
+    raise_after = models.DateTimeField(null=True)
+    latest = models.OneToOneField("StoryRevision", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["elder", "-last_discussed_at"])]
+
+
+class StoryRevision(Row):
+    """One wording of a story. Its sentences change only when their sources are taken back."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        CONFIRMED = "confirmed", _("Confirmed")
+        REJECTED = "rejected", _("Rejected")
+
+    thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    # Empty when Weilu drafted it.
+    written_by = models.CharField(max_length=60, blank=True)
+    reviewed_at = models.DateTimeField(null=True)
+    reviewed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["thread", "number"], name="one_revision_a_number")]
+
+
+class StorySentence(Derived):
+    revision = models.ForeignKey(StoryRevision, models.CASCADE, related_name="sentences")
+    position = models.PositiveIntegerField()
+    text = models.TextField()
+    # Set when a caregiver, not she, chose these words.
+    written_by = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["revision", "position"], name="one_sentence_a_place")]
+
+
+class StoryElement(Derived):
+    """Who, where, when and what, each in her own phrase."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person", _("People")
+        PLACE = "place", _("Places")
+        TIME = "time", _("When")
+        EVENT = "event", _("What happened")
+        OUTCOME = "outcome", _("How it ended")
+        FEELING = "feeling", _("Feelings")
+
+    thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="elements")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+
+
+class StoryQuestion(Derived):
+    """Something that might be asked. Its spans are what prompted it; it is never a fact."""
+
+    class State(models.TextChoices):
+        PROPOSED = "PROPOSED"
+        ASKED = "ASKED"
+        ANSWERED = "ANSWERED"
+        DECLINED = "DECLINED"
+
+    thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="questions")
+    text = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+    asked_in = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="+")
+    answered_in = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="+")
