@@ -42,6 +42,8 @@ def make_home() -> Path:
 
 def assets() -> Path:
     """The folder that holds templates/, static/ and locale/."""
+    if mirror := os.environ.get("WEILU_ASSETS"):  # set by the launcher for a checkout that it cannot write in
+        return Path(mirror)
     package = Path(__file__).resolve().parent
     in_wheel = package / "assets"
     return in_wheel if in_wheel.is_dir() else package.parent

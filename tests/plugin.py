@@ -11,15 +11,7 @@ from config.embedded.lease import leased, wanted_services
 from config.home import SetupError, assets
 
 PRODUCT_PREFIXES = ("WEILU_", "DJANGO_", "CELERY_", "OPENAI_", "EMAIL_", "PG")
-PRODUCT_NAMES = {
-    "ALLOWED_HOSTS",
-    "CSRF_TRUSTED_ORIGINS",
-    "DATABASE_URL",
-    "DEBUG",
-    "DEFAULT_FROM_EMAIL",
-    "REDIS_URL",
-    "SECRET_KEY",
-}
+PRODUCT_NAMES = {"DATABASE_URL", "REDIS_URL", "SECRET_KEY"}
 # These say where things are on this machine, not how Weilu behaves.
 KEPT = {"WEILU_CACHE", "WEILU_CHROMIUM", "WEILU_CONDA_CHANNEL"}
 
@@ -32,8 +24,6 @@ def pytest_load_initial_conftests(early_config):
     stack = ExitStack()
     early_config.add_cleanup(stack.close)
     os.environ["WEILU_HOME"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="weilu-tests-"))
-    if (assets() / "config" / "settings.py").exists():
-        os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     compile_catalogues(assets() / "locale", assets() / "locale")
     try:
         stack.enter_context(leased(*wanted_services(durable=False)))

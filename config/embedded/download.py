@@ -51,7 +51,7 @@ async def install(prefix: Path, packages: Sequence[str], downloads: Path) -> Non
         prefix,
         cache_dir=downloads / "packages",
         execute_link_scripts=False,
-        reporter=Progress(sum(record.size or 0 for record in records)),
+        reporter=Progress(sum(record.size or 0 for record in records)),  # type: ignore[abstract]
     )
 
 

@@ -5,11 +5,12 @@ take it from the children as well.
 """
 
 import fcntl
+import os
 import time
 from pathlib import Path
 from typing import BinaryIO
 
-from config.home import make_home
+from config.home import SetupError, make_home
 
 POLL_SECONDS = 0.05
 
@@ -17,6 +18,9 @@ POLL_SECONDS = 0.05
 def run_file(name: str) -> Path:
     folder = make_home() / "run"
     folder.mkdir(mode=0o700, exist_ok=True)
+    if (owner := folder.stat().st_uid) != os.geteuid():
+        # Root could go on, but would leave files behind that their owner cannot use.
+        raise SetupError(f"{folder.parent} belongs to the user with id {owner}. Run Weilu as that user.")
     return folder / name
 
 

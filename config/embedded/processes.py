@@ -60,14 +60,24 @@ def stop(*processes: Process) -> None:
             process.stdin.close()
 
 
-def end_with_parent() -> None:
+def go_ahead(process: Process) -> None:
+    """Set the event that `end_with_parent` gave that process."""
+    assert process.stdin
+    with suppress(BrokenPipeError):
+        os.write(process.stdin.fileno(), b".")
+
+
+def end_with_parent() -> threading.Event:
     """In a spawned process: stop when the pipe from the parent closes, as it does even after kill -9."""
     lifeline = os.dup(0)
+    may_go_ahead = threading.Event()
 
     def watch() -> None:
-        os.read(lifeline, 1)
+        while os.read(lifeline, 1):
+            may_go_ahead.set()
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(GRACE_SECONDS)
         os.killpg(os.getpid(), signal.SIGKILL)
 
     threading.Thread(target=watch, name="lifeline", daemon=True).start()
+    return may_go_ahead

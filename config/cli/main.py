@@ -1,0 +1,50 @@
+"""The entry point of `weilu`, `manage.py` and `./run`."""
+
+import os
+import signal
+import sys
+from types import FrameType
+from typing import NoReturn
+
+from config.cli import manage, up
+from config.cli.redaction import redacted
+from config.cli.translations import compile_translations
+from config.embedded.processes import say
+from config.home import SetupError, load_environment
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def main() -> NoReturn:
+    arguments = sys.argv[1:]
+    serving = arguments[:1] == ["up"]
+    _stop_on_signals(serving)
+    try:
+        load_environment()
+        os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+        compile_translations()
+        if serving:
+            up.run(arguments[1:])
+        else:
+            manage.run(arguments)
+    except (SetupError, OSError) as error:
+        say(f"weilu: {redacted(str(error))}")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    sys.exit(0)
+
+
+def _stop_on_signals(serving: bool) -> None:
+    """Turn a signal into an exit that runs every clean-up. A command keeps Ctrl-C: a shell has its own use for it."""
+    numbers = [number for number in STOP_SIGNALS if serving or number != signal.SIGINT]
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup
+        numbers.remove(signal.SIGHUP)
+
+    def leave(number: int, frame: FrameType | None) -> None:
+        for each in numbers:
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(0 if serving else 128 + number)
+
+    for number in numbers:
+        signal.signal(number, leave)

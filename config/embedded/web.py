@@ -1,0 +1,78 @@
+"""Daphne, on the socket that `weilu up` bound. It has size limits, and no access log: an address can hold a token."""
+
+import logging
+import socket
+import sys
+
+import django
+
+# Daphne installs its reactor as it is imported, which has to come before any other use of Twisted.
+from daphne.server import Server  # isort: skip
+from daphne import http_protocol
+from django.utils.module_loading import import_string
+
+from config.embedded.processes import end_with_parent
+
+MAX_MESSAGE_BYTES = 64 * 1024
+MAX_BODY_BYTES = 16 * 1024 * 1024
+REFUSAL = f"A request may be {MAX_BODY_BYTES // 2**20} MiB at most.\n".encode()
+TOO_LARGE = (
+    b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\n"
+    b"Content-Length: %d\r\n\r\n%b" % (len(REFUSAL), REFUSAL)
+)
+LINGER_SECONDS = 2
+
+
+class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
+    """Daphne takes in a whole body, of any size, before Django can refuse it."""
+
+    received = 0
+    refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        if length and length > MAX_BODY_BYTES:
+            self._refuse()
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self.received += len(data)
+        if self.received > MAX_BODY_BYTES:
+            self._refuse()
+        if not self.refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
+        if not self.refused:
+            super().requestReceived(command, path, version)
+
+    def _refuse(self) -> None:
+        if not self.refused:
+            self.refused = True
+            self.channel.transport.write(TOO_LARGE)
+            # Closing on a client that is still sending would reset the connection before it read the answer.
+            self.channel.callLater(LINGER_SECONDS, self.channel.transport.abortConnection)
+
+
+def main() -> None:
+    may_go_ahead = end_with_parent()
+    django.setup()
+    import_string("config.urls.urlpatterns")
+    may_go_ahead.wait()
+    application = import_string("config.asgi.application")
+    # Its warnings about slow requests quote their addresses.
+    logging.getLogger("daphne.server").setLevel(logging.ERROR)
+    http_protocol.WebRequest = BoundedRequest
+    listener = socket.socket(fileno=int(sys.argv[1]))
+    listener.listen()
+    listener.setblocking(False)
+    Server(
+        application,
+        endpoints=[f"fd:fileno={listener.detach()}"],
+        websocket_max_message_size=MAX_MESSAGE_BYTES,
+        websocket_max_frame_size=MAX_MESSAGE_BYTES,
+        server_name="weilu",
+    ).run()
+
+
+if __name__ == "__main__":
+    main()
