@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from providers.ports import Language
+
 
 @dataclass(frozen=True)
 class Model:
@@ -57,3 +59,7 @@ def _piper(title: str, path: str, name: str) -> Model:
 
 ENGLISH_VOICE = _piper("the English voice (Piper)", "en/en_US/ljspeech/medium", "en_US-ljspeech-medium")
 CHINESE_VOICE = _piper("the Chinese voice (Piper)", "zh/zh_CN/huayan/medium", "zh_CN-huayan-medium")
+
+
+def voice(language: Language) -> Model:
+    return ENGLISH_VOICE if language == "en" else CHINESE_VOICE

@@ -9,7 +9,8 @@ import sentencepiece
 
 from providers.local import store
 from providers.local.catalogue import EMBEDDER
-from providers.local.runtime import loading, once, running
+from providers.local.runtime import loading, running
+from providers.once import once
 from providers.ports import Vectors
 
 DIMENSIONS = 384

@@ -1,37 +1,16 @@
-"""Loading a model once per process, with a bounded number of threads."""
+"""What the local adapters share: thread bounds and safe errors."""
 
 import os
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from providers.ports import ProviderError, Unavailable
-
-Arguments = ParamSpec("Arguments")
-Loaded = TypeVar("Loaded")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = max(1, min(4, _CORES // 2))
 """For one speech model. Half the cores at most: its threads stall each other whenever one has to wait for a core."""
-
-
-def once(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded]:
-    """Like functools.cache, but two threads never both load the same model."""
-    loaded: dict[object, Loaded] = {}
-    locks: dict[object, threading.Lock] = {}
-
-    @wraps(load)
-    def cached(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Loaded:
-        key = (args, tuple(kwargs.items()))
-        with locks.setdefault(key, threading.Lock()):
-            if key not in loaded:
-                loaded[key] = load(*args, **kwargs)
-            return loaded[key]
-
-    return cached
 
 
 @contextmanager

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -29,13 +30,6 @@ def present(model: Model) -> bool:
     return folder(model).is_dir()
 
 
-def recently_refused(model: Model) -> bool:
-    try:
-        return 0 <= time.time() - _beside(model, "unavailable").stat().st_mtime < RETRY_AFTER_SECONDS
-    except OSError:
-        return False
-
-
 def require(model: Model, report: Report = logger.info) -> Path:
     """The model's folder, downloaded first if need be."""
     if not present(model):
@@ -52,20 +46,25 @@ def require(model: Model, report: Report = logger.info) -> Path:
     return folder(model)
 
 
-def obtain(model: Model, report: Report = logger.info) -> bool:
-    """For a model that Weilu can do without. A failure is remembered for a day, so that starts stay quick."""
+def obtain(model: Model, report: Report = logger.info, *, retry: bool = False) -> bool:
+    """For a model that Weilu can do without. A failure is remembered; `retry` tries again once it is a day old."""
     if present(model):
         return True
-    if recently_refused(model):
+    marker = _beside(model, "unavailable")
+    try:
+        age = abs(time.time() - marker.stat().st_mtime)
+    except OSError:
+        age = None
+    if age is not None and not (retry and age > RETRY_AFTER_SECONDS):
         return False
     try:
+        _knock(model, seconds=10 if age is None else 2)
         require(model, report)
     except Unavailable as error:
         logger.info("%s", error)
-        try:
-            _beside(model, "unavailable").touch()
-        except OSError:
-            logger.warning("The model cache is not writable")
+        with suppress(OSError):
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.touch()
         return False
     return True
 
@@ -108,11 +107,25 @@ def _install(model: Model, report: Report) -> None:
     _beside(model, "unavailable").unlink(missing_ok=True)
 
 
+def _knock(model: Model, seconds: float) -> None:
+    """Asks once, briefly. The hub's download retries for minutes, which an optional model is not worth."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    with _downloading(model):
+        get_hf_file_metadata(hf_hub_url(model.repository, model.files[-1], revision=model.revision), timeout=seconds)
+
+
 def _download(model: Model, name: str, into: Path) -> Path:
     from huggingface_hub import hf_hub_download
 
-    try:
+    with _downloading(model):
         return Path(hf_hub_download(model.repository, name, revision=model.revision, local_dir=into))
+
+
+@contextmanager
+def _downloading(model: Model) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # The hub's client raises HTTP, OS and value errors, and its native code's own.
         raise Unavailable(
             f"Could not download {model.title} from {model.repository} ({_reason(error)}). Check the network and "

@@ -1,0 +1,91 @@
+"""What stands between any recogniser and a turn: only speech goes in, and what it made up does not come out."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from providers.ports import Recognition, Samples
+from providers.text import HAN, fold
+from providers.windows import speech_windows
+
+DOUBTFUL_BELOW = 0.55
+NO_SPEECH_ABOVE = 0.6
+HINT_CHARACTERS = 60
+
+# Whisper learnt from subtitled videos, and recites their credits when it has nothing to hear.
+_CREDITS = re.compile(
+    r"amara\.org|字幕(由.{1,20}提供|志愿者|制作|提供|by|:)|^(中文)?字幕组?$|不吝点赞|点赞.{0,3}订阅|订阅.{0,3}(转发|点赞)"
+    r"|明镜与点点|优优独播|yoyo television|^(谢谢|感谢|多谢)(大家|您|你|各位)?的?(观看|收看|收睇)$|订阅(我的|我们的|本)频道"
+    r"|^(thanks|thank you)( so much| very much)? for watching$|^(subtitles|captions|transcribed) by |like and subscribe"
+    r"|subscribe to (my|our|the) channel"
+)
+_SOUNDS = re.compile(r"<\|[^|]*\|>|[(（\[【][^()（）\[\]【】]{0,30}[)）\]】]|\*[^*]{1,30}\*|♪[^♪]*♪|[♪♫\ufffd\0]")
+_SENTENCE = re.compile(r".+?(?:[。！？!?]+|\.(?=\s|$)|$)", re.DOTALL)
+# People do say 对对对 and 救命救命救命; a decoder that is stuck goes on for longer. Digits may be a real number.
+_LOOPS = (re.compile(r"(\D{1,5}?)\1{7,}"), re.compile(r"(\D{6,60}?)\1{3,}"))
+_FULL_WIDTH = {",": "，", "?": "？", "!": "！", ";": "；", ":": "：", ".": "。"}
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A recogniser's raw answer for one window."""
+
+    text: str
+    confidence: float | None = None
+    no_speech: float = 0.0
+    doubtful: bool = False
+
+
+def transcribe(audio: Samples, hear: Callable[[Samples], Heard], window_seconds: float) -> Recognition:
+    parts = [_checked(hear(window)) for window in speech_windows(audio, window_seconds)]
+    text = _punctuated(" ".join(part.text for part in parts if part.text))
+    if not text:
+        return Recognition("", None, doubtful=False)
+    confidence = min((part.confidence for part in parts if part.confidence is not None), default=None)
+    return Recognition(text, confidence, doubtful=any(part.doubtful for part in parts))
+
+
+def names(hints: Sequence[str]) -> list[str]:
+    """As many as make a short prompt, with nothing that a model could take for a control token."""
+    kept: list[str] = []
+    for hint in hints:
+        name = " ".join(re.findall(r"[\w'·-]+", hint))
+        if name and name not in kept and sum(map(len, kept)) + len(name) <= HINT_CHARACTERS:
+            kept.append(name)
+    return kept
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
+
+
+def echoes(text: str, prompt: str) -> bool:
+    """Whether the text may be the prompt read back."""
+    said, asked = letters(text), letters(prompt)
+    return bool(said and asked) and (said in asked or asked in said)
+
+
+def loops(text: str) -> bool:
+    return any(loop.search(text) for loop in _LOOPS)
+
+
+def _checked(heard: Heard) -> Recognition:
+    unsure = heard.confidence is not None and heard.confidence < DOUBTFUL_BELOW
+    silent = heard.no_speech > NO_SPEECH_ABOVE
+    sentences = _SENTENCE.findall(_SOUNDS.sub("", heard.text))
+    spoken = [sentence for sentence in sentences if not _CREDITS.search(fold(sentence).strip(" \n。！？!?."))]
+    text = "".join(spoken).strip()
+    if not letters(text) or (silent and unsure):
+        # The detector heard a voice here, so the words around this window may be missing a part.
+        return Recognition("", None, doubtful=True)
+    invented = len(spoken) < len(sentences) or loops(text)
+    for loop in _LOOPS:
+        text = loop.sub(r"\1\1", text)
+    return Recognition(text, heard.confidence, doubtful=heard.doubtful or unsure or silent or invented)
+
+
+def _punctuated(text: str) -> str:
+    """Whisper marks Chinese pauses with Latin punctuation or a space."""
+    text = re.sub(rf"(?<={HAN.pattern})\s*([,?!;:]|\.(?![.\w]))\s*", lambda mark: _FULL_WIDTH[mark[1]], text)
+    text = re.sub(rf"(?<={HAN.pattern})\s+(?={HAN.pattern})", "，", text)
+    return " ".join(re.sub(r"(?<=[，。！？])\s+", "", text).split())

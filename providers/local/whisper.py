@@ -1,0 +1,115 @@
+"""Whisper small on CTranslate2."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from tokenizers import Tokenizer
+
+from providers import hearing
+from providers.hearing import Heard
+from providers.local import store
+from providers.local.catalogue import WHISPER
+from providers.local.runtime import THREADS, loading, running
+from providers.once import once
+from providers.ports import SAMPLE_RATE, Recognition, Samples
+
+WINDOW_SECONDS = 20
+"""Fast speech for any longer could overrun the decoder's 224 tokens."""
+SHORTEST_SECONDS, FULL_SECONDS = 10, 30
+TRAILING_SECONDS = 3
+TOKENS_A_SECOND, MOST_TOKENS = 14, 224
+BEAM = 3
+STYLES = {"zh": "以下是普通话的句子，有标点。", "en": ""}
+"""Whisper writes as its prompt does: in Simplified characters, with punctuation."""
+
+
+@once
+def _load() -> tuple[Any, Tokenizer]:
+    folder = store.require(WHISPER)
+    with loading(folder):
+        model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=THREADS)
+        return model, Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+
+class Whisper:
+    id = "whisper-small"
+
+    def __init__(self, language: Literal["zh", "en"]) -> None:
+        self._language = language
+
+    def load(self) -> None:
+        _load()
+
+    def transcribe(self, audio: Samples, hints: Sequence[str] = ()) -> Recognition:
+        with running("Whisper"):
+            return hearing.transcribe(audio, partial(self._hear, hearing.names(hints)), WINDOW_SECONDS)
+
+    def _hear(self, names: list[str], window: Samples) -> Heard:
+        """A short window is several times faster than the 30 s that Whisper was trained on, but can derail it."""
+        seconds, style = len(window) / SAMPLE_RATE, STYLES[self._language]
+        encoded = _encode(window, max(SHORTEST_SECONDS, math.ceil(seconds) + TRAILING_SECONDS))
+        heard = self._with_names(encoded, seconds, names)
+        if (
+            heard.doubtful
+            or _stutters(heard.text)
+            or (style and hearing.letters(style)[3:9] in hearing.letters(heard.text))
+        ):
+            heard = self._decode(_encode(window, FULL_SECONDS), seconds, "")
+        return heard
+
+    def _with_names(self, encoded: Any, seconds: float, names: list[str]) -> Heard:
+        """A hint may respell a name that was heard without it. It may never add one."""
+        style, listed = STYLES[self._language], ", ".join(names)
+        hinted = self._decode(encoded, seconds, f"{listed}. {style}".strip() if names else style)
+        said = hearing.letters(hinted.text)
+        used = [name for name in map(hearing.letters, names) if name and name in said]
+        if not used:
+            return hinted
+        plain = self._decode(encoded, seconds, style)
+        slack = 0 if self._language == "zh" else 2 * len(used)
+        respelt = abs(len(said) - len(hearing.letters(plain.text))) <= slack
+        if respelt and said not in hearing.letters(listed):
+            return replace(plain, text=hinted.text)
+        return plain
+
+    def _decode(self, encoded: Any, seconds: float, prompt: str) -> Heard:
+        model, tokenizer = _load()
+        before = f"<|startofprev|> {prompt}" if prompt else ""
+        start = f"{before}<|startoftranscript|><|{self._language}|><|transcribe|><|notimestamps|>"
+        prefix = tokenizer.encode(start, add_special_tokens=False).ids
+        limit = min(MOST_TOKENS, int(seconds * TOKENS_A_SECOND) + 10)
+        [result] = model.generate(
+            encoded,
+            [prefix],
+            beam_size=BEAM,
+            # CTranslate2 writes at most half of max_length, and no more than the prompt leaves.
+            max_length=min(2 * MOST_TOKENS, max(2 * limit, len(prefix) + limit)),
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = result.sequences_ids[0]
+        text = tokenizer.decode(tokens).strip()
+        return Heard(
+            text,
+            confidence=math.exp(result.scores[0] * len(tokens) / (len(tokens) + 1)),
+            no_speech=result.no_speech_prob,
+            doubtful=len(tokens) >= limit - 1 or hearing.loops(text),
+        )
+
+
+def _encode(window: Samples, seconds: int) -> Any:
+    padded = np.pad(window, (0, seconds * SAMPLE_RATE - len(window)))
+    features = FeatureExtractor()(padded)[np.newaxis, :, : seconds * 100]
+    return _load()[0].encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features)))
+
+
+def _stutters(text: str) -> bool:
+    """Whether it ends by saying the same words twice, as Whisper does when it misses the end of a short window."""
+    said = hearing.letters(text)
+    return any(said[-size:] == said[-2 * size : -size] for size in range(4, len(said) // 2 + 1))

@@ -1,0 +1,172 @@
+"""Chat completions: streamed for replies, whole and checked for extraction."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing, suppress
+from typing import Any
+
+import openai
+from pydantic import BaseModel
+
+from providers.ports import Message, Shape, Unavailable, Unreadable
+from providers.remote import answers, connection
+from providers.remote.settings import Endpoint
+
+FORMATS = ("json_schema", "json_object", "plain")
+LONGEST_WAIT_SECONDS = 30
+CUT_SHORT = {"length", "content_filter", "insufficient_system_resource", "abort", "error"}
+SCHEMA_INSTRUCTION = "Answer with one JSON object and nothing else. It must be valid under this JSON Schema:\n"
+
+
+class _Content(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Content | None = None
+    delta: _Content | None = None
+    finish_reason: str | None = None
+
+
+class _Completion(BaseModel):
+    """A whole answer or one chunk. The openai package does not check what a server sends, so this does."""
+
+    choices: list[_Choice] | None = None
+    error: Any = None
+
+    @property
+    def text(self) -> str:
+        if self.error:
+            raise Unavailable("the endpoint reported an error")
+        said = self.choices and (self.choices[0].delta or self.choices[0].message)
+        if said and said.refusal:
+            raise Unreadable("the model refused")
+        if self.finish_reason in CUT_SHORT:
+            raise Unreadable(f"the answer was cut short ({self.finish_reason})")
+        return said.content or "" if said else ""
+
+    @property
+    def finish_reason(self) -> str | None:
+        return self.choices[0].finish_reason if self.choices else None
+
+
+class RemoteChat:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.id = endpoint.model
+        self._endpoint = endpoint
+        self._formats: dict[type[BaseModel], str] = {}
+        """What last worked, by shape: an endpoint may take one schema and not another."""
+
+    async def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
+        """Raises, perhaps after some pieces, if the reply is late, empty, refused or cut short."""
+        loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+
+        def deliver(piece: str | None) -> None:
+            with suppress(RuntimeError):  # The caller's loop has closed.
+                loop.call_soon_threadsafe(pieces.put_nowait, piece)
+
+        first_word_by = time.monotonic() + self._endpoint.first_word_timeout
+        reply = connection.start(
+            self._endpoint,
+            lambda client: self._relay(client, messages, deliver, first_word_by),
+            seconds=self._endpoint.reply_timeout,
+        )
+        reply.add_done_callback(lambda _: deliver(None))
+        try:
+            while (piece := await pieces.get()) is not None:
+                yield piece
+            reply.result()
+        finally:
+            reply.cancel()
+
+    async def _relay(
+        self,
+        client: openai.AsyncOpenAI,
+        messages: Sequence[Message],
+        deliver: Callable[[str], None],
+        first_word_by: float,
+    ) -> None:
+        reasoning, spoke = answers.ReasoningFilter(), False
+        request = client.chat.completions.with_streaming_response.create(**self._body(messages), stream=True)
+        async with (
+            asyncio.timeout(first_word_by - time.monotonic()) as first_word,
+            request as response,
+            aclosing(_chunks(response)) as chunks,
+        ):
+            async for chunk in chunks:
+                piece = reasoning.feed(chunk)
+                if piece := piece if spoke else piece.lstrip():
+                    spoke = True
+                    first_word.reschedule(None)
+                    deliver(piece)
+        if not spoke:
+            raise Unreadable("the reply was empty")
+        if rest := reasoning.finish():
+            deliver(rest)
+
+    def structured(self, messages: Sequence[Message], shape: type[Shape]) -> Shape:
+        give_up = time.monotonic() + self._endpoint.timeout
+        body = self._body(_with_schema(messages, shape))
+        form = self._formats.get(shape, FORMATS[0])
+
+        async def ask(client: openai.AsyncOpenAI) -> Shape:
+            request = client.chat.completions.with_streaming_response.create(**body, **_response_format(form, shape))
+            async with request as response:
+                completion = _Completion.model_validate_json(await response.read())
+            self._formats[shape] = form
+            return answers.read(completion.text, shape)
+
+        while True:
+            try:
+                left = give_up - time.monotonic()
+                return connection.run(self._endpoint, ask, seconds=left, longest_wait=LONGEST_WAIT_SECONDS)
+            except connection.Rejected:
+                if form == FORMATS[-1]:
+                    raise
+                form = FORMATS[FORMATS.index(form) + 1]
+
+    def _body(self, messages: Sequence[Message]) -> dict[str, Any]:
+        """No temperature or token limit: endpoints disagree on their names, and reasoning models refuse them."""
+        return {
+            "model": self._endpoint.model,
+            "messages": [{"role": message.role, "content": message.content} for message in messages],
+            "extra_body": self._endpoint.extra_body,
+        }
+
+
+async def _chunks(response: openai.AsyncAPIResponse[Any]) -> AsyncGenerator[str, None]:
+    """Reads the events itself, because the openai package's stream ends alike whether it was finished or dropped."""
+    if "json" in response.headers.get("content-type", ""):
+        yield _Completion.model_validate_json(await response.read()).text
+        return
+    finished = False
+    async for line in response.iter_lines():
+        data = line.removeprefix("data:").strip() if line.startswith("data:") else ""
+        if data == "[DONE]":
+            return
+        if data:
+            chunk = _Completion.model_validate_json(data)
+            finished = finished or bool(chunk.finish_reason)
+            yield chunk.text
+    if not finished:
+        raise Unreadable("the stream ended before the reply did")
+
+
+def _with_schema(messages: Sequence[Message], shape: type[BaseModel]) -> list[Message]:
+    """Always in the prompt, as some endpoints ignore a response format silently; many allow one system message."""
+    instruction = SCHEMA_INSTRUCTION + json.dumps(shape.model_json_schema(), ensure_ascii=False)
+    if messages and messages[0].role == "system":
+        return [Message("system", f"{messages[0].content}\n\n{instruction}"), *messages[1:]]
+    return [Message("system", instruction), *messages]
+
+
+def _response_format(form: str, shape: type[BaseModel]) -> dict[str, Any]:
+    if form == "plain":
+        return {}
+    if form == "json_object":
+        return {"response_format": {"type": form}}
+    strict = openai.pydantic_function_tool(shape)["function"]["parameters"]
+    return {"response_format": {"type": form, form: {"name": shape.__name__, "schema": strict, "strict": True}}}

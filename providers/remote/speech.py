@@ -1,0 +1,102 @@
+"""Transcription and speech from an endpoint."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import openai
+from pydantic import BaseModel
+
+from providers import audio as audio_files
+from providers import hearing
+from providers.ports import SAMPLE_RATE, Dialect, Recognition, Samples, Speech
+from providers.remote import connection
+from providers.remote.settings import Endpoint
+
+WINDOW_SECONDS = 28
+
+
+class _Segment(BaseModel):
+    avg_logprob: float | None = None
+    no_speech_prob: float | None = None
+
+
+class _Transcription(BaseModel):
+    text: str
+    segments: list[_Segment] | None = None
+
+
+class RemoteRecogniser:
+    """Sends only the stretches that hold speech, and checks what returns as it would a local model's words."""
+
+    def __init__(self, endpoint: Endpoint, dialect: Dialect) -> None:
+        self.id = f"remote/{endpoint.model}"
+        self._endpoint = endpoint
+        # ISO 639-1 has no code for Cantonese or the other dialects, so the model is left to tell.
+        self._language = {"english": "en", "mandarin": "zh", "sichuanese": "zh"}.get(dialect)
+        self._format = "verbose_json"
+
+    def transcribe(self, audio: Samples, hints: Sequence[str] = ()) -> Recognition:
+        return hearing.transcribe(audio, partial(self._hear, hearing.names(hints)), WINDOW_SECONDS)
+
+    def _hear(self, names: list[str], window: Samples) -> hearing.Heard:
+        file = audio_files.to_wav(window, SAMPLE_RATE)
+        prompt = ", ".join(names)
+        heard = self._request(file, prompt)
+        return self._request(file, "") if hearing.echoes(heard.text, prompt) else heard
+
+    def _request(self, file: bytes, prompt: str) -> hearing.Heard:
+        """Only the verbose format carries a confidence, and not every model has it."""
+        try:
+            return self._request_as(self._format, file, prompt)
+        except connection.Rejected:
+            if self._format == "json":
+                raise
+        heard = self._request_as("json", file, prompt)
+        self._format = "json"
+        return heard
+
+    def _request_as(self, form: Any, file: bytes, prompt: str) -> hearing.Heard:
+        async def ask(client: openai.AsyncOpenAI) -> _Transcription:
+            async with client.audio.transcriptions.with_streaming_response.create(
+                model=self._endpoint.model,
+                file=("speech.wav", file, "audio/wav"),
+                language=self._language or openai.omit,
+                prompt=prompt or openai.omit,
+                response_format=form,
+                extra_body=self._endpoint.extra_body,
+            ) as response:
+                return _Transcription.model_validate_json(await response.read())
+
+        answer = connection.run(self._endpoint, ask, seconds=self._endpoint.timeout)
+        segments = answer.segments or []
+        scores = [min(0.0, segment.avg_logprob) for segment in segments if segment.avg_logprob is not None]
+        return hearing.Heard(
+            answer.text,
+            confidence=math.exp(min(scores)) if scores else None,
+            no_speech=min((segment.no_speech_prob or 0.0 for segment in segments), default=0.0),
+        )
+
+
+class RemoteSynthesiser:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.id = f"remote/{endpoint.model}/{endpoint.voice}"
+        self._endpoint = endpoint
+
+    def speak(self, text: str) -> Speech:
+        async def ask(client: openai.AsyncOpenAI) -> bytes:
+            # WAV states its own rate; raw PCM's differs from one endpoint to the next.
+            async with client.audio.speech.with_streaming_response.create(
+                model=self._endpoint.model,
+                voice=self._endpoint.voice,
+                input=text,
+                response_format="wav",
+                extra_body=self._endpoint.extra_body,
+            ) as response:
+                return await response.read()
+
+        if not any(char.isalnum() for char in text):
+            return Speech(np.zeros(0, np.float32), SAMPLE_RATE)
+        return audio_files.decode(connection.run(self._endpoint, ask, seconds=self._endpoint.timeout))
