@@ -9,6 +9,7 @@ from importlib.resources import files
 from providers.text import HAN
 
 Pattern = re.Pattern[str]
+_NOT_MID_WORD = "(?!(?<=[a-z])[a-z])"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def lexicon_for(text: str) -> Lexicon:
 def compile_pattern(source: str, tongue: str) -> Pattern:
     """A pattern as the data files write it: spread over lines, and in English matching whole words only."""
     joined = re.sub(r"\s*\n\s*", "", source)
-    return re.compile(rf"(?<![a-z])(?:{joined})(?![a-z])" if tongue == "en" else joined)
+    return re.compile(f"{_NOT_MID_WORD}(?:{joined}){_NOT_MID_WORD}" if tongue == "en" else joined)
 
 
 @cache

@@ -1,0 +1,92 @@
+"""Hearing that she does not want to talk about something, and what that something is."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.replies.lexicon import Clause, Line
+from memory.ranking.terms import read
+
+Wish = Literal["forget", "secret", "declining"]
+_WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
+
+
+@dataclass(frozen=True)
+class Refusal:
+    wish: Wish
+    clause: Clause
+    match: re.Match[str]
+    faint: bool
+    """It names nothing, so beside a goodbye it is only part of the goodbye."""
+
+
+def find_refusal(line: Line) -> Refusal | None:
+    lexicon = line.lexicon
+    found = [
+        Refusal(wish, clause, match, faint=lexicon.finds("refusal.faint", clause.text))
+        for wish in _WISHES
+        for index, clause in enumerate(line.clauses)
+        if (match := _match(line, wish, clause)) and _is_hers_now(line, index, match)
+    ]
+    return min(found, key=lambda refusal: refusal.faint, default=None)
+
+
+def subject_of(line: Line) -> str:
+    refusal = find_refusal(line)
+    if refusal is None:
+        return ""
+    clause, match = refusal.clause, refusal.match
+    spans = [(clause.start, clause.start + match.start())]
+    if refusal.wish != "secret":  # What follows "don't tell" is a person, not the topic.
+        spans.append((clause.start + match.end(), clause.start + len(clause.text)))
+    if inner := line.lexicon["refusal.enclosing"].search(clause.text):
+        spans.append((clause.start + inner.start("subject"), clause.start + inner.end("subject")))
+    spans += [
+        (other.start, other.start + len(other.text))
+        for other in line.clauses
+        if other != clause and _names_a_topic(line, other)
+    ]
+    return next((subject for start, end in spans if (subject := _trimmed(line, start, end))), "")
+
+
+def _match(line: Line, wish: Wish, clause: Clause) -> re.Match[str] | None:
+    lexicon = line.lexicon
+    if wish == "forget" and not lexicon.finds("refusal.ordering", clause.text):
+        return None
+    match = lexicon[f"refusal.{wish}"].search(clause.text)
+    return match or (lexicon["refusal.faint"].search(clause.text) if wish == "declining" else None)
+
+
+def _is_hers_now(line: Line, index: int, match: re.Match[str]) -> bool:
+    """Not someone else's reluctance, not a line from a story, and not an exclamation."""
+    lexicon, clause = line.lexicon, line.clauses[index]
+    before = clause.text[: match.start()]
+    previous = line.clauses[index - 1].text if index else ""
+    if lexicon.finds("refusal.anothers", before) or any(
+        lexicon.finds("refusal.reported", text) for text in (before, previous)
+    ):
+        return False
+    goes_on = sum(len(later.text) for later in line.clauses[index + 1 :]) > 4
+    return not (goes_on and lexicon.finds("refusal.exclaiming", clause.text))
+
+
+def _names_a_topic(line: Line, clause: Clause) -> bool:
+    lexicon = line.lexicon
+    if any(_match(line, wish, clause) for wish in _WISHES):
+        return False
+    rest = line.folded[clause.start + len(clause.text) :]
+    return lexicon.finds("refusal.matter", clause.text) or bool(
+        lexicon["refusal.topic_marker"].match(clause.text + rest[:8])
+    )
+
+
+def _trimmed(line: Line, start: int, end: int) -> str:
+    lexicon = line.lexicon
+    if matter := lexicon["refusal.matter"].search(line.folded[start:end]):
+        end = start + matter.start()
+    text = line.folded[start:end]
+    start, text = start + len(text) - len(text.lstrip()), text.strip()
+    if opening := lexicon["refusal.before_subject"].match(text):
+        start, text = start + opening.end(), text[opening.end() :]
+    text = lexicon["refusal.after_subject"].sub("", text)
+    return line.original[start : start + len(text)].strip() if read(text).terms else ""
