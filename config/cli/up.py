@@ -22,6 +22,8 @@ DEFAULT_PORT = 8000
 EVERY_ADDRESS = "0.0.0.0"
 LAUNCHER_LOCK = "up.lock"
 WITHOUT_POOL = {"WEILU_DB_POOL": "0"}
+# Celery would load every view only to check it.
+FOR_CELERY = WITHOUT_POOL | {"CELERY_SKIP_CHECKS": "1"}
 SLOW_START_SECONDS = 60
 
 
@@ -46,8 +48,8 @@ def run(arguments: list[str]) -> None:
         stack.callback(supervisor.stop)
         supervisor.add(web)  # it loads its code while the database is readied
         welcome = _ready(address, options.demo, locks)
-        supervisor.add(Child("The worker", ["config.embedded.background", "worker"], locks, WITHOUT_POOL))
-        supervisor.add(Child("The scheduler", ["config.embedded.background", "scheduler"], locks, WITHOUT_POOL))
+        supervisor.add(Child("The worker", ["config.embedded.background", "worker"], locks, FOR_CELERY))
+        supervisor.add(Child("The scheduler", ["config.embedded.background", "scheduler"], locks, FOR_CELERY))
         supervisor.go_ahead()
 
         _await_health(host, port, supervisor)
