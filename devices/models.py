@@ -1,0 +1,30 @@
+from django.core.validators import ProhibitNullCharactersValidator
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from core.models import Elder, Row
+
+
+class Device(Row):
+    """Something that she talks through. It holds no memory, and until it is paired it only shows a code."""
+
+    class Kind(models.TextChoices):
+        BROWSER = "browser", _("Tablet or browser")
+
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.BROWSER)
+    elder = models.ForeignKey(Elder, models.CASCADE, null=True, blank=True, related_name="devices")
+    name = models.CharField(_("name"), max_length=60, blank=True, validators=[ProhibitNullCharactersValidator()])
+    token_digest = models.CharField(max_length=64, unique=True, editable=False)
+    code = models.CharField(max_length=6, blank=True, editable=False)
+    code_expires_at = models.DateTimeField(null=True, editable=False)
+    paired_at = models.DateTimeField(_("paired"), null=True, editable=False)
+    last_seen_at = models.DateTimeField(_("last seen"), null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("device")
+        verbose_name_plural = _("devices")
+        constraints = [
+            models.UniqueConstraint(fields=["code"], condition=~Q(code=""), name="one_device_a_code"),
+            models.CheckConstraint(condition=Q(elder=None) | Q(code=""), name="paired_device_has_no_code"),
+        ]

@@ -1,0 +1,76 @@
+"""Binding a device to an elder by the code that it shows, and undoing that."""
+
+import re
+import unicodedata
+from datetime import timedelta
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from core import audit, clock
+from core.access import Purpose, Scope, locked
+from core.errors import NotFound
+from core.models import Elder
+from core.throttle import Limit
+from devices.models import Device
+
+GUESSES = Limit("pairing", tries=10, window=timedelta(minutes=15))
+
+
+def pair(scope: Scope, code: str, name: str = "") -> Device:
+    """Call it outside any transaction, or a wrong guess would be rolled back uncounted."""
+    scope.require(Purpose.MANAGE)
+    attempt = GUESSES.spend(scope.user.pk if scope.user else None)
+    with transaction.atomic():
+        device = _bind(locked(scope, Purpose.MANAGE), code, name)
+        # Only this try is given back: pairing one's own tablet must not buy more guesses.
+        attempt.delete()
+    return device
+
+
+@transaction.atomic
+def pair_as_operator(elder: Elder, code: str, name: str = "") -> Device:
+    """For commands, whose user holds the database anyway."""
+    return _bind(Scope(elder, Purpose.MANAGE, frozenset()), code, name)
+
+
+def devices_of(scope: Scope) -> QuerySet[Device]:
+    return Device.objects.filter(elder=scope.elder).order_by("paired_at")
+
+
+@transaction.atomic
+def revoke(scope: Scope, device_id: UUID) -> None:
+    """Its token stops working and its call ends. What she said through it stays hers."""
+    scope = locked(scope, Purpose.MANAGE)
+    device = devices_of(scope).filter(pk=device_id).first()
+    if device is None:
+        raise NotFound
+    audit.record(scope, "device.revoked", device)
+    device.delete()
+
+
+def _bind(scope: Scope, code: str, name: str) -> Device:
+    waiting = Device.objects.select_for_update().filter(elder=None, code_expires_at__gt=clock.now())
+    device = waiting.filter(code=_digits(code)).first()
+    if device is None:
+        raise ValidationError(
+            _("No device is showing that code. Codes change every ten minutes, so look at its screen again."),
+            code="unknown_code",
+        )
+    device.elder, device.name, device.paired_at = scope.elder, name.strip(), clock.now()
+    device.code, device.code_expires_at = "", None
+    device.clean_fields(exclude=["code_expires_at", "last_seen_at"])
+    device.save()
+    audit.record(scope, "device.paired", device)
+    return device
+
+
+def _digits(typed: str) -> str:
+    """Chinese keyboards give full-width digits, and people copy the gap that the screen shows."""
+    code = re.sub(r"[\s\-\u2010-\u2015\u2212\u30fc]", "", unicodedata.normalize("NFKC", typed))
+    if not re.fullmatch(r"[0-9]{6}", code):
+        raise ValidationError(_("Enter the six digits that the device shows."), code="malformed_code")
+    return code
