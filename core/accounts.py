@@ -46,6 +46,13 @@ def create_organisation(user: User, *, name: str, kind: str) -> Organisation:
     return organisation
 
 
+@transaction.atomic
+def discard_throwaways(organisations: QuerySet[Organisation]) -> None:
+    throwaways = organisations.filter(throwaway=True)
+    User.objects.filter(memberships__organisation__in=throwaways).delete()
+    throwaways.delete()
+
+
 def memberships(user: User) -> QuerySet[Membership]:
     return user.memberships.select_related("organisation").order_by("created_at")
 

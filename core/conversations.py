@@ -1,6 +1,6 @@
 """Keeping what was said, reading it back and citing it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -71,6 +71,11 @@ def cite(scope: Scope, turn: Turn, start: int, end: int) -> Span:
     if not 0 <= start < end <= len(turn.text):
         raise ValueError("the span lies outside its turn")
     return Span.objects.get_or_create(turn=turn, start=start, end=end)[0]
+
+
+def all_within(spans: Iterable[Span], used: Sequence[Span]) -> bool:
+    """Whether each span touches words that were already used."""
+    return all(any(s.turn_id == u.turn_id and s.start < u.end and u.start < s.end for u in used) for s in spans)
 
 
 @transaction.atomic

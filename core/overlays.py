@@ -1,5 +1,6 @@
 """How a turn reads once its marks are laid over it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,13 +14,21 @@ SPAN_DETAILS = "spans__turn__marks"
 """Prefetch this on derived rows before asking for their sources."""
 
 
-def blanked(turn: Turn) -> str:
-    """For models: hidden characters are blanked one for one, so that offsets hold."""
-    characters = list(turn.text)
-    for mark in turn.marks.all():
-        if mark.kind != Mark.Kind.MENDED:
-            characters[mark.start : mark.end] = HIDDEN * (mark.end - mark.start)
+def blank(text: str, ranges: Iterable[tuple[int, int]]) -> str:
+    """One for one, so that offsets hold."""
+    characters = list(text)
+    for start, end in ranges:
+        characters[start:end] = HIDDEN * (end - start)
     return "".join(characters)
+
+
+def blanked(turn: Turn) -> str:
+    """For models: secrets, and words that are sealed or taken back, are blanked."""
+    return blank(turn.text, ((mark.start, mark.end) for mark in turn.marks.all() if mark.kind != Mark.Kind.MENDED))
+
+
+def dotted(blanked_text: str) -> str:
+    return re.sub(f"{HIDDEN}+", SECRET, blanked_text)
 
 
 def shown(turn: Turn, start: int = 0, end: int | None = None) -> str:

@@ -4,7 +4,7 @@ from uuid import UUID
 from celery import shared_task
 from django.core.management import call_command
 
-from core import clock, jobs
+from core import accounts, clock, jobs
 from core.models import Attempt, Invitation, Job, Organisation
 
 SWEEP_BATCH = 200
@@ -28,5 +28,5 @@ def tidy() -> None:
     Invitation.objects.filter(expires_at__lt=yesterday).delete()
     Job.objects.filter(state=Job.State.DONE, created_at__lt=clock.now() - timedelta(days=30)).delete()
     # Left by replays that were killed.
-    Organisation.objects.filter(throwaway=True, created_at__lt=yesterday).delete()
+    accounts.discard_throwaways(Organisation.objects.filter(created_at__lt=yesterday))
     call_command("clearsessions")

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+from django.utils.module_loading import import_string
+
+
+class CompanionConfig(AppConfig):
+    name = "companion"
+
+    def ready(self) -> None:
+        from companion import intake, keeper
+        from core import jobs, keepers
+
+        keepers.registered.append(keeper)
+        # Only a process that extracts pays for loading the extractors.
+        jobs.handlers[intake.EXTRACT] = lambda job: import_string("companion.extraction.job.extract")(job)

@@ -1,0 +1,79 @@
+"""After a conversation: an extractor proposes, the gate checks, and what passes is stored."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import cast
+
+from django.db import transaction
+
+from companion.builtin.extractor import BuiltinExtractor
+from companion.extraction import storing
+from companion.extraction.model import ModelExtractor
+from companion.extraction.proposals import FORMAT_VERSION, Dialogue, Extractor, Line, Speaker
+from companion.grounding.gate import check
+from companion.models import ExtractionRun
+from companion.summaries import unextracted
+from core import audit, overlays
+from core.access import COMPANION, Purpose, Scope, access_elder, locked
+from core.errors import Stale
+from core.models import Job
+from providers import registry
+from providers.ports import Chat, Message, Shape
+
+MODEL_ATTEMPTS = 3
+"""After so many failures the built-in engine takes over, so that an outage costs her no story."""
+
+
+def extract(job: Job) -> None:
+    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    conversation = unextracted(scope.conversations().filter(pk=job.target_id)).first()
+    if conversation is None:
+        return
+    turns = list(scope.turns().filter(conversation=conversation, sequence__lte=conversation.generation))
+    lines = [Line(turn.sequence, cast(Speaker, turn.speaker), overlays.blanked(turn)) for turn in turns]
+    dialogue = Dialogue(scope.elder.language, lines)
+    extractor = _extractor(scope, job)
+    extraction, rejections = check(extractor.extract(dialogue), dialogue)
+    with transaction.atomic():
+        scope = _unchanged(scope, locked(scope, Purpose.EXTRACT))
+        # A conversation that has grown since is read again, whole; one read meanwhile needs nothing more.
+        if not unextracted(scope.conversations().filter(pk=conversation.pk, generation=conversation.generation)):
+            return
+        storing.store(scope, conversation, turns, extraction)
+        ExtractionRun.objects.create(
+            conversation=conversation,
+            generation=conversation.generation,
+            format_version=FORMAT_VERSION,
+            engine=extractor.id,
+            rejections=[asdict(rejection) for rejection in rejections],
+        )
+        audit.record(scope, "companion.updated", conversation, generation=conversation.generation)
+
+
+def _extractor(scope: Scope, job: Job) -> Extractor:
+    if scope.remote_allowed and job.attempts <= MODEL_ATTEMPTS and (chat := registry.chat()):
+        return ModelExtractor(_WhileAllowed(chat, scope, chat.id))
+    return BuiltinExtractor()
+
+
+def _unchanged(before: Scope, now: Scope) -> Scope:
+    """Consent or words were taken back after we read them, so the job must start again from what is left."""
+    if now.elder.epoch != before.elder.epoch:
+        raise Stale
+    return now
+
+
+@dataclass
+class _WhileAllowed:
+    """A long conversation takes many requests, and a withdrawal must stop the next one."""
+
+    chat: Chat
+    scope: Scope
+    id: str
+
+    def stream(self, messages: Sequence[Message]) -> AsyncIterator[str]:
+        return self.chat.stream(messages)
+
+    def structured(self, messages: Sequence[Message], shape: type[Shape]) -> Shape:
+        _unchanged(self.scope, access_elder(COMPANION, self.scope.elder.pk, Purpose.EXTRACT))
+        return self.chat.structured(messages, shape)

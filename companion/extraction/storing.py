@@ -1,0 +1,102 @@
+"""Handing checked proposals to the apps that keep them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from companion import boundaries
+from companion.extraction.proposals import Extraction, MemoryProposal, Statement, StoryProposal
+from companion.models import ContextSnapshot, SummarySentence
+from core import conversations
+from core.access import Scope
+from core.models import Conversation, Span, Speaker, Turn
+from memory import recording
+from stories import drafting, matching
+from stories import reading as stories
+from stories.models import StoryThread
+from stories.revisions import Cited
+
+
+class Citer:
+    """Turns an extractor's line numbers back into this conversation's turns; no other turn can be named."""
+
+    def __init__(self, scope: Scope, turns: Sequence[Turn]) -> None:
+        self.scope = scope
+        self.turns = {turn.sequence: turn for turn in turns}
+
+    def spans(self, statement: Statement) -> list[Span]:
+        return [conversations.cite(self.scope, self.turns[q.line], q.start, q.end) for q in statement.quotes]
+
+    def cited(self, statement: Statement) -> Cited:
+        return Cited(conversations.storable(statement.text), self.spans(statement))
+
+
+def store(scope: Scope, conversation: Conversation, turns: Sequence[Turn], extraction: Extraction) -> None:
+    """Call it under the elder's lock."""
+    citer = Citer(scope, turns)
+    offered = _note_offer(citer, conversation, extraction)
+    recording.record(scope, [_finding(citer, proposal) for proposal in extraction.memories])
+    drafting.record(scope, [_telling(citer, proposal) for proposal in extraction.stories])
+    boundaries.record_refusals(scope, turns, offered)
+    _summarise(citer, conversation, extraction)
+
+
+def _finding(citer: Citer, proposal: MemoryProposal) -> recording.Finding:
+    cited = citer.cited(proposal.statement)
+    return recording.Finding(
+        content=cited.text,
+        spans=cited.spans,
+        category=proposal.category,
+        about=proposal.about,
+        subject=conversations.storable(proposal.subject),
+        time_phrase=conversations.storable(proposal.time_phrase),
+        confidence=proposal.confidence,
+        importance=proposal.importance,
+        passing=proposal.passing,
+    )
+
+
+def _telling(citer: Citer, proposal: StoryProposal) -> drafting.Telling:
+    return drafting.Telling(
+        title=conversations.storable(proposal.title),
+        topic=proposal.topic,
+        sentences=[citer.cited(sentence) for sentence in proposal.sentences],
+        elements=[(element.kind, citer.cited(element.statement)) for element in proposal.elements],
+        question=citer.cited(proposal.follow_up) if proposal.follow_up else None,
+        continues=proposal.continues,
+    )
+
+
+def _summarise(citer: Citer, conversation: Conversation, extraction: Extraction) -> None:
+    """Everyone who reads her conversations reads the summary, so health stays out of it."""
+    health = [span for m in extraction.memories if m.type == "health" for span in citer.spans(m.statement)]
+    conversation.summary_sentences.all().delete()
+    for position, statement in enumerate(extraction.summary):
+        cited = citer.cited(statement)
+        if not any(conversations.all_within([span], health) for span in cited.spans):
+            SummarySentence.objects.create(
+                elder=citer.scope.elder,
+                conversation=conversation,
+                generation=conversation.generation,
+                position=position,
+                text=cited.text,
+            ).spans.set(cited.spans)
+
+
+def _note_offer(citer: Citer, conversation: Conversation, extraction: Extraction) -> dict[Turn, StoryThread]:
+    """A lead in the brief counts as raised only if a reply that reached her raised it."""
+    snapshot = ContextSnapshot.objects.filter(conversation=conversation).first()
+    lead = snapshot.brief.get("lead") if snapshot else None
+    thread = stories.threads(citer.scope).filter(pk=lead["thread_id"]).first() if lead else None
+    if lead is None or thread is None:
+        return {}
+    for turn in citer.turns.values():
+        if turn.speaker == Speaker.COMPANION and _raises(turn.text, lead["title"], lead["question"]):
+            answer = next((citer.turns[a.quote.line] for a in extraction.answers if a.question == turn.sequence), None)
+            drafting.note_offer(thread, UUID(lead["question_id"]) if lead["question_id"] else None, turn, answer)
+            return {turn: thread}
+    return {}
+
+
+def _raises(reply: str, title: str, question: str) -> bool:
+    verbatim = title in reply or (question != "" and question in reply)
+    return verbatim or matching.likeness(reply, f"{title} {question}") >= matching.MENTIONED

@@ -1,0 +1,60 @@
+"""Saving what is said, and handing a finished conversation to extraction."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from companion.grounding.secrets import find_secrets
+from companion.summaries import unextracted
+from core import clock, conversations, jobs
+from core.access import Scope, locked
+from core.models import Consent, Conversation, Job, SourceKind, Turn
+
+EXTRACT = "conversation.extract"
+ABANDONED_AFTER = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class UploadedLine:
+    speaker: str
+    text: str
+    speaker_name: str = ""
+    external_id: str = ""
+
+
+def save_turn(conversation: Conversation, speaker: str, text: str, **fields: Any) -> Turn:
+    """Call it under the elder's lock. Secrets are masked from the moment that the turn exists."""
+    # A number may follow its introduction after a pause, or answer the other side's question.
+    before = " ".join(reversed(conversation.turns.order_by("-sequence").values_list("text", flat=True)[:2]))
+    return conversations.add_turn(conversation, speaker, text, secrets=find_secrets(text, before=before), **fields)
+
+
+@transaction.atomic
+def save_transcript(scope: Scope, lines: Iterable[UploadedLine]) -> Conversation:
+    conversation = conversations.begin(locked(scope, scope.purpose), SourceKind.IMPORT)
+    for line in lines:
+        if text := conversations.storable(line.text):
+            save_turn(conversation, line.speaker, text, speaker_name=line.speaker_name, external_id=line.external_id)
+    finish(conversation)
+    return conversation
+
+
+@transaction.atomic
+def finish(conversation: Conversation) -> None:
+    if conversations.end(conversation.pk):
+        jobs.enqueue(EXTRACT, conversation.elder, conversation.pk)
+
+
+def sweep() -> None:
+    """Finish calls that a crash left open, and extract what a lapse in consent left unread."""
+    real = Conversation.objects.filter(elder__organisation__throwaway=False)
+    for conversation in real.filter(ended_at=None, last_turn_at__lt=clock.now() - ABANDONED_AFTER):
+        finish(conversation)
+    consent = Consent.objects.filter(elder=OuterRef("elder"), kind=Consent.Kind.CONVERSATIONS, withdrawn_at=None)
+    unfinished_job = Job.objects.filter(target_id=OuterRef("pk")).exclude(state=Job.State.DONE)
+    for conversation in unextracted(real.exclude(ended_at=None)).filter(Exists(consent), ~Exists(unfinished_job)):
+        jobs.enqueue(EXTRACT, conversation.elder, conversation.pk)

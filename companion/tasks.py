@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from companion import intake
+
+
+@shared_task
+def sweep_conversations() -> None:
+    intake.sweep()

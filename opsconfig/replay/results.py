@@ -1,0 +1,64 @@
+"""What a replay reports, read as her family would read it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from companion.brief.types import Brief
+from companion.summaries import summaries
+from core import conversations, overlays
+from core.access import Scope
+from core.models import Span
+from memory import reading as memory_reading
+from stories import reading as story_reading
+
+
+def brief(frozen: Brief) -> dict[str, Any]:
+    lead = f"{frozen.lead.title} {frozen.lead.question}".strip() if frozen.lead else None
+    return {"facts": [fact.text for fact in frozen.facts], "lead": lead}
+
+
+def memories(name: str, scope: Scope) -> list[dict[str, Any]]:
+    return [
+        {
+            "elder": name,
+            "type": memory.type,
+            "category": memory.category,
+            "about": memory.about,
+            "content": memory.content,
+            "quotes": _quotes(memory.spans.all()),
+        }
+        for memory in memory_reading.current(scope).prefetch_related(overlays.SPAN_DETAILS).order_by("updated_at")
+    ]
+
+
+def threads(name: str, scope: Scope) -> list[dict[str, Any]]:
+    standing = list(story_reading.standing(scope).reverse())
+    texts, found = story_reading.texts(scope, standing), []
+    for thread in standing:
+        spans = {span for row in story_reading.sentences(scope, thread.latest_id) for span in row.spans.all()}
+        found.append(
+            {
+                "elder": name,
+                "title": thread.title,
+                "state": thread.state,
+                "text": texts[thread.pk],
+                "quotes": _quotes(spans),
+                "conversations": len({span.turn.conversation_id for span in spans}),
+            }
+        )
+    return found
+
+
+def family_view(scope: Scope) -> list[str]:
+    talks, stories = list(conversations.talks(scope).reverse()), list(story_reading.threads(scope))
+    return [
+        *(line.text for talk in talks for line in conversations.transcript(scope, talk)),
+        *(sentence for summary in summaries(scope, talks).values() for sentence in summary),
+        *(memory.content for memory in memory_reading.listed(scope)),
+        *(thread.title for thread in stories),
+        *story_reading.texts(scope, stories).values(),
+    ]
+
+
+def _quotes(spans: Iterable[Span]) -> list[str]:
+    return [source.quote for source in overlays.sources(spans)]

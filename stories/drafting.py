@@ -1,0 +1,95 @@
+"""Turning what she told into a new story, or into more of an old one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from core import conversations
+from core.access import Scope
+from core.models import Span, Turn
+from memory.wording import gist
+from stories import matching, reading
+from stories.models import MAX_TITLE, StoryElement, StoryQuestion, StorySentence, StoryThread
+from stories.revisions import Cited, add_revision, stored_sentences
+
+COOL_DOWN = timedelta(days=7)
+RECENT_THREADS = 200
+UNSETTLED = (StoryQuestion.State.PROPOSED, StoryQuestion.State.ASKED)
+
+
+@dataclass(frozen=True)
+class Telling:
+    title: str
+    topic: str
+    sentences: Sequence[Cited]
+    elements: Sequence[tuple[str, Cited]] = ()
+    question: Cited | None = None
+    continues: bool = False
+
+
+def record(scope: Scope, tellings: Sequence[Telling]) -> None:
+    """Call it under the elder's lock. Words that a story has cited are not added again, even if an editor cut them."""
+    turns = {span.turn_id for telling in tellings for sentence in telling.sentences for span in sentence.spans}
+    used = list(Span.objects.filter(turn__in=turns, pk__in=StorySentence.spans.through.objects.values("span")))
+    for telling in tellings:
+        if sentences := [s for s in telling.sentences if not conversations.all_within(s.spans, used)]:
+            _add(scope, telling, sentences)
+
+
+def find(scope: Scope, passage: str, at_least: float) -> StoryThread | None:
+    threads = {thread.pk: thread for thread in reading.standing(scope)[:RECENT_THREADS]}
+    texts = {pk: f"{threads[pk].title} {text}" for pk, text in reading.texts(scope, threads.values()).items()}
+    best = matching.closest(passage, texts, at_least)
+    return threads[best] if best else None
+
+
+def note_offer(thread: StoryThread, question_id: UUID | None, asked_in: Turn, answered_in: Turn | None) -> None:
+    """The companion raised this story, so it rests a while, and its question is not asked again."""
+    thread.raise_after = asked_in.said_at + COOL_DOWN
+    thread.save(update_fields=["raise_after"])
+    thread.questions.filter(pk=question_id, state__in=UNSETTLED).update(
+        state=StoryQuestion.State.ANSWERED if answered_in else StoryQuestion.State.ASKED,
+        asked_in=asked_in,
+        answered_in=answered_in,
+    )
+
+
+def pause(thread: StoryThread) -> None:
+    thread.state = StoryThread.State.PAUSED
+    thread.save(update_fields=["state"])
+    thread.questions.filter(state__in=UNSETTLED).update(state=StoryQuestion.State.DECLINED)
+
+
+def _add(scope: Scope, telling: Telling, sentences: Sequence[Cited]) -> None:
+    spans = [span for sentence in sentences for span in sentence.spans]
+    told_at = max(span.turn.said_at for span in spans)
+    passage = " ".join(sentence.text for sentence in sentences)
+    thread = find(scope, passage, matching.MENTIONED if telling.continues else matching.SAME_STORY)
+    if thread is None:
+        thread = _begin(scope, telling, told_at)
+    # Whatever was left open, she has now gone past it.
+    thread.questions.filter(state__in=UNSETTLED).update(state=StoryQuestion.State.ANSWERED, answered_in=spans[0].turn)
+    thread.last_discussed_at = max(thread.last_discussed_at, told_at)
+    earlier = [Cited.of(sentence) for sentence in stored_sentences(thread)]
+    known = {gist(sentence.text) for sentence in earlier}
+    if new := [sentence for sentence in sentences if gist(sentence.text) not in known]:
+        add_revision(thread, earlier + new)
+    thread.save()
+    for kind, element in telling.elements:
+        row, created = StoryElement.objects.get_or_create(
+            elder=scope.elder, thread=thread, kind=kind, text=element.text
+        )
+        if created:
+            row.spans.set(element.spans)
+    question = telling.question
+    if question and thread.state == StoryThread.State.OPEN and not thread.questions.filter(text=question.text).exists():
+        StoryQuestion.objects.create(elder=scope.elder, thread=thread, text=question.text).spans.set(question.spans)
+
+
+def _begin(scope: Scope, telling: Telling, told_at: datetime) -> StoryThread:
+    thread = StoryThread.objects.create(
+        elder=scope.elder, title=telling.title[:MAX_TITLE], topic=telling.topic, last_discussed_at=told_at, version=0
+    )
+    thread.spans.set([span for sentence in telling.sentences for span in sentence.spans])
+    return thread
