@@ -19,6 +19,23 @@ def entries(section: str, name: str) -> frozenset[str]:
     return frozenset(entry.replace("_", " ") for file in _files() for entry in file[section][name].split())
 
 
+@cache
+def lists(section: str) -> frozenset[str]:
+    return frozenset(name for file in _files() for name in file[section])
+
+
+@cache
+def standing_for(name: str) -> dict[str, str]:
+    """Each word of a synonym group, and the first of its group."""
+    groups = [group.split() for file in _files() for group in file["synonyms"].get(name, ())]
+    return {word: group[0] for group in groups for word in group}
+
+
+@cache
+def values(name: str) -> dict[str, int]:
+    return {word: value for file in _files() for word, value in file["numbers"].get(name, {}).items()}
+
+
 def any_of(phrases: Iterable[str]) -> str:
     """A pattern for the longest of the phrases, which never matches part of a Latin word."""
     patterns = []

@@ -4,13 +4,13 @@ A long number is a secret by its shape. A short one is a secret only near a cue 
 """
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from companion.extraction.proposals import HIDDEN
 from companion.grounding.lexicon import any_of, entries
-from providers.text import HAN, fold, is_chinese
+from companion.grounding.tokens import plain
+from providers.text import HAN, is_chinese
 
 Range = tuple[int, int]
 
@@ -52,7 +52,7 @@ COUNTING = "一二三四五六七八九十 onetwothreefourfivesixseveneightninet
 def find_secrets(text: str, before: str = "") -> list[Range]:
     """Sorted, separate ranges of `text`. `before` is the previous turn, masked or not, which may hold the cue."""
     lead = before[-CONTEXT:] + "," if before else ""
-    whole = _plain(lead) + _plain(text)
+    whole = plain(lead) + plain(text)
     cues = _Cues(whole)
     ranges: list[Range] = []
     for start, end in sorted([*_numbers(whole, cues), *_passwords(whole, cues)]):
@@ -64,12 +64,6 @@ def find_secrets(text: str, before: str = "") -> list[Range]:
         else:
             ranges.append((start, end))
     return ranges
-
-
-def _plain(text: str) -> str:
-    """Folded and half-width, at the same length."""
-    narrow = "".join(form if len(form := unicodedata.normalize("NFKC", char)) == 1 else char for char in text)
-    return "".join(fold(narrow[at : at + 1000]) for at in range(0, len(narrow), 1000))
 
 
 class _Cues:

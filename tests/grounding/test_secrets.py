@@ -105,8 +105,6 @@ TEXTS = st.lists(st.sampled_from([*"019９幺两十个年 ，-xA█İ\0", "密�
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(TEXTS, TEXTS)
-    *[st.lists(st.sampled_from([*"019９幺两十个年 ，-xA█İ\0", "密碼是", "pin ", "one "]), max_size=25).map("".join)] * 2
-)
 def test_ranges_are_ordered_and_inside_the_text(text, before):
     edges = [edge for found in find_secrets(text, before) for edge in found]
     assert edges == sorted(set(edges))

@@ -1,0 +1,98 @@
+"""Turns quotes into the clauses that they touch, refusing any that is not a span of her own words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote
+from companion.grounding.clauses import Clause, parse
+from companion.grounding.frames import Frame, frame_of, question_in
+from companion.grounding.tokens import STOPS, Token
+
+
+class Unsupported(Exception):
+    """A proposal failed. `reason` is one of the codes in docs/grounding.md."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Evidence:
+    clauses: Sequence[Clause]
+    """In spoken order, and whole, however the quotes were cropped."""
+    quoted: frozenset[Token]
+    frames: Sequence[Frame]
+
+
+class Transcript:
+    """A dialogue, each line of it parsed once."""
+
+    def __init__(self, dialogue: Dialogue) -> None:
+        self.language = dialogue.language
+        self.lines = {line.number: line for line in dialogue.lines}
+        self.clauses: dict[int, list[Clause]] = {}
+        self.asked_in: dict[int, int] = {}
+        """For a line of hers that follows a question, the line of that question."""
+        self._frames: dict[int, Frame] = {}
+        self._order = {line.number: at for at, line in enumerate(dialogue.lines)}
+        for at, line in enumerate(dialogue.lines):
+            self._read(line, dialogue.lines[max(at - 2, 0) : at])
+
+    def _read(self, line: Line, earlier: Sequence[Line]) -> None:
+        before = earlier[-1] if earlier and line.speaker == "elder" else None
+        question = question_in(self.clauses[before.number]) if before and before.speaker == "companion" else []
+        self.clauses[line.number] = parse(line.text, line.number, self._topic(earlier, question) if before else None)
+        if before and question:
+            self.asked_in[line.number] = before.number
+            if frame := frame_of(question, self.clauses[line.number]):
+                self._frames[line.number] = frame
+
+    def _topic(self, earlier: Sequence[Line], question: Sequence[Clause]) -> Clause | None:
+        """The clause whose subject her next words go on with, when that may not be herself."""
+        if question:
+            asked = question[0]
+            people = [token for token in asked.subject if not token.has("listeners")]
+            if any(token.has("people") for token in people):
+                return Clause(people, asked.line, subject=people, from_question=True)
+            if not people and asked.has("listeners"):
+                return None
+        elif earlier[-1].speaker != "elder":
+            return None
+        hers = [line for line in earlier if line.speaker == "elder"]
+        clauses = self.clauses[hers[-1].number] if hers else []
+        if not clauses or (not question and any(mark in STOPS for mark in clauses[-1].tokens[-1].after)):
+            return None
+        return clauses[-1] if clauses[-1].subject else clauses[-1].named_in
+
+    def fault(self, quote: Quote) -> str | None:
+        line = self.lines.get(quote.line)
+        if line is None:
+            return "unknown_line"
+        if line.speaker != "elder":
+            return "not_her_words"
+        if not 0 <= quote.start < quote.end <= len(line.text):
+            return "quote_not_found"
+        if HIDDEN in self.words(quote):
+            return "hidden_words"
+        return None if any(char.isalnum() for char in self.words(quote)) else "quote_not_found"
+
+    def words(self, quote: Quote) -> str:
+        return self.lines[quote.line].text[quote.start : quote.end]
+
+    def in_order(self, clauses: Iterable[Clause]) -> list[Clause]:
+        return sorted(set(clauses), key=lambda clause: (self._order[clause.line], clause.index))
+
+    def evidence(self, quotes: Sequence[Quote]) -> Evidence:
+        if not quotes:
+            raise Unsupported("no_quote")
+        touched, quoted = [], set()
+        for quote in quotes:
+            if reason := self.fault(quote):
+                raise Unsupported(reason)
+            for clause in self.clauses[quote.line]:
+                if clause.start < quote.end and quote.start < clause.end:
+                    touched.append(clause)
+                    quoted |= {t for t in clause.tokens if quote.start <= t.start and t.end <= quote.end}
+        frames = [self._frames[line] for line in sorted({quote.line for quote in quotes}) if line in self._frames]
+        return Evidence(self.in_order(touched), frozenset(quoted), [f for f in frames if f.answer in touched])

@@ -1,0 +1,66 @@
+"""Her own whole clauses, to stand in for a claim that failed."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from companion.extraction.proposals import HIDDEN, Quote, Statement
+from companion.grounding.clauses import HERSELF, Clause, Who
+from companion.grounding.evidence import Transcript
+from companion.grounding.support import LONGEST_CLAIM
+from companion.grounding.tokens import Token, lemma, tokenise
+from providers.text import is_chinese
+
+RELATED = 0.4
+"""The share of a clause's content that the claim must hold, or the reverse."""
+LONGEST_TITLE = {True: 14, False: 7}
+"""Tokens, by whether the title is Chinese."""
+
+
+def related_clauses(statement: Statement, transcript: Transcript) -> list[Clause]:
+    """The clauses of the valid quotes that the claim was evidently made from."""
+    quotes = [quote for quote in statement.quotes if not transcript.fault(quote)]
+    claimed = tokenise(statement.text[:LONGEST_CLAIM])
+    clauses = transcript.evidence(quotes).clauses if quotes else ()
+    return [clause for clause in clauses if not clause.asks and _is_related(claimed, clause.tokens)]
+
+
+def _is_related(claimed: Sequence[Token], said: Sequence[Token]) -> bool:
+    ours, hers = ({lemma(token.key) for token in side if token.weighty} for side in (claimed, said))
+    shared = ours & hers
+    if not shared or len(shared) < RELATED * min(len(ours), len(hers)):
+        return False
+    # One character in common is chance, unless it is a word or all that she said.
+    pairs = [{(a.key, b.key) for a, b in pairwise(side) if a.weighty or b.weighty} for side in (claimed, said)]
+    return shared == hers or any(len(key) > 1 for key in shared) or bool(pairs[0] & pairs[1])
+
+
+def own_words(clauses: Sequence[Clause], transcript: Transcript, told_of: Who = HERSELF) -> Statement | None:
+    """The clauses verbatim, with whatever governs them, names their subject or lies between them."""
+    wanted, waiting = set(), list(clauses)
+    while waiting:
+        if (clause := waiting.pop()) not in wanted:
+            wanted.add(clause)
+            waiting += clause.needs
+            is_unclear = clause.referent and told_of not in clause.names and not clause.is_impersonal
+            if is_unclear and clause.named_in and not clause.named_in.from_question:
+                waiting.append(clause.named_in)
+    quotes = []
+    for line, group in groupby(transcript.in_order(wanted), key=lambda clause: clause.line):
+        spoken = list(group)
+        quotes.append(Quote(line, spoken[0].start, spoken[-1].end))
+    parts = [transcript.words(quote) for quote in quotes]
+    text = ("，" if is_chinese("".join(parts)) else ", ").join(parts)
+    return Statement(text, tuple(quotes)) if quotes and HIDDEN not in text else None
+
+
+def title_from(sentence: str, clauses: Sequence[Clause]) -> str:
+    """The first clause that says something. It is cut short only where no negation is lost."""
+    clause = next((clause for clause in clauses if not clause.is_lead_in), clauses[0])
+    first = next((at for at, token in enumerate(clause.tokens) if not token.optional), 0)
+    start = min([clause.tokens[first].start, *(needed.start for needed in clause.needs)])
+    end = max([clause.end, *(needed.end for needed in clause.needs)])
+    rest = clause.tokens[first + LONGEST_TITLE[is_chinese(sentence)] :]
+    cut = next((token for token in rest if token.begins_word), None)
+    if cut and end == clause.end and not any(token.has("negations") for token in rest):
+        return sentence[start : cut.start].rstrip() + "…"
+    return sentence[start:end]

@@ -1,0 +1,144 @@
+"""What a claim may borrow from the question that she was answering: 老家是 from 您老家是哪儿的."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from companion.grounding.clauses import Clause
+from companion.grounding.tokens import OPERATORS, PERSONS, Token, lemma
+
+LONGEST_ANSWER = 14
+LONGEST_FRAME = 30
+
+
+@dataclass(frozen=True)
+class Frame:
+    answer: Clause
+    required: tuple[Token, ...]
+    """To be borrowed whole and in order, or 您几岁结的婚 / 二十 would yield 二十岁."""
+    spare: tuple[Token, ...]
+    """May be borrowed or not: the 菜 of 什么菜."""
+    affirmed: bool = False
+    """She said yes, so the frame is the whole claim."""
+
+    @property
+    def governs(self) -> bool:
+        """Whether her answer would mislead without it, as 香菜 would after 您不吃什么."""
+        return any(token.has("negations", "unreal", "conditions") for token in self.required)
+
+    def is_met_by(self, borrowed: Sequence[Token]) -> bool:
+        wanted = [lemma(token.key) for token in self.required]
+        spare = {lemma(token.key) for token in self.spare}
+        for token in borrowed:
+            if wanted and lemma(token.key) == wanted[0]:
+                wanted.pop(0)
+            elif not (token.has("links", "free", "selves") or lemma(token.key) in spare):
+                return False
+        return not wanted
+
+    def cuts(self, claim: Sequence[Token]) -> Iterator[tuple[int, int]]:
+        """Each range of the claim that would be her answer, were the rest this frame."""
+        if len(claim) > LONGEST_FRAME + LONGEST_ANSWER:
+            return
+        if self.affirmed:
+            if self.is_met_by(claim):
+                yield 0, 0
+            return
+        for start in range(len(claim)):
+            for end in range(len(claim), start, -1):
+                if (start, end) != (0, len(claim)) and self.is_met_by([*claim[:start], *claim[end:]]):
+                    yield start, end
+
+
+def question_in(clauses: Sequence[Clause]) -> list[Clause]:
+    """The question that ends a turn, without the statements and praise around it."""
+    asked = [clause for clause in clauses if clause.asks]
+    if not asked:
+        return []
+    last = asked[-1]
+    return list(clauses[max(last.index - 1, 0) : last.index + 1]) if last.tokens[0].has("choices") else [last]
+
+
+def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | None:
+    tokens = [token for clause in question for token in clause.tokens]
+    spoken = [clause for clause in reply if not clause.is_filler or _is_yes(clause, ())]
+    if (
+        not tokens
+        or not spoken
+        or len(tokens) > LONGEST_FRAME
+        or any(token.has("leading", "hidden") for token in tokens)
+    ):
+        return None
+    is_open, is_choice = (any(token.has(tag) for token in tokens) for tag in ("open", "choices"))
+    if not is_open and not is_choice and _is_yes(spoken[0], tokens):
+        is_qualified = any(clause.has("contrasts", "corrections", *OPERATORS) for clause in spoken[1:2])
+        if is_qualified or any(token.has("negations", "reports") for token in tokens):
+            return None
+        return Frame(spoken[0], _required(tokens), _spare(tokens), affirmed=True)
+    answer = next((clause for clause in spoken if not clause.is_filler), None)
+    if answer is None or not _is_plain_answer(answer):
+        return None
+    if is_open:
+        asked_for = _asked_for(tokens)
+        return Frame(answer, _required([t for t in tokens if t not in asked_for]), (*_spare(tokens), *asked_for))
+    lead = _lead(tokens)
+    return Frame(answer, _required(lead), _spare(lead))
+
+
+def _is_yes(clause: Clause, question: Sequence[Token]) -> bool:
+    """对, "yes", or the question's own verb. 嗯 is not enough: she may only be listening."""
+    echoes = {token.key for token in question if token.has("verbs") or token.key == "过"}
+    agreeing = [token for token in clause.tokens if token.has("yes") or token.key in echoes]
+    return bool(agreeing) and not clause.asks and all(t.optional or t in agreeing for t in clause.tokens)
+
+
+def _is_plain_answer(clause: Clause) -> bool:
+    is_aside = clause.has("negations", "evasions", "small_talk", "open", "unreal", "conditions", "reports")
+    return len(clause.tokens) <= LONGEST_ANSWER and not (
+        is_aside or clause.asks or (clause.subject and clause.who and not _is_only_a_person(clause))
+    )
+
+
+def _is_only_a_person(clause: Clause) -> bool:
+    return all(token.optional or token.has("subject", "modifiers", "number") for token in clause.tokens)
+
+
+def _asked_for(tokens: Sequence[Token]) -> list[Token]:
+    """The noun that the question word asks about, which her answer may replace."""
+    at = next(at for at, token in enumerate(tokens) if token.has("open"))
+    found: list[Token] = []
+    for token in tokens[at + 1 :]:
+        if token.has("verb", "verbs", "links", "listeners", *OPERATORS) and token.key != "个" and token.begins_word:
+            break
+        if token.key in ("was", "were"):
+            break
+        found.append(token)
+    # 几个孩子 counts children, so they stay; English moves them to the end.
+    is_counted = tokens[at].key in ("几", "多少")
+    return [] if is_counted else found
+
+
+def _lead(tokens: Sequence[Token]) -> list[Token]:
+    """The subject and verb before the options begin."""
+    lead: list[Token] = []
+    for token, following in zip(tokens, tokens[1:], strict=False):
+        is_setting = token.has("times", *PERSONS) and not following.has("choices") and not token.after
+        if token.has("choices") or not (token.optional or is_setting or token.has("verbs", "links", *OPERATORS)):
+            break
+        lead.append(token)
+    return lead
+
+
+def _is_spare(token: Token) -> bool:
+    return token.optional or token.has("links") or token.key in ("做", "一般", "比较", "更", "点", "些")
+
+
+def _required(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    return tuple(
+        token
+        for token in tokens
+        if not (_is_spare(token) or token.has("open", "listeners") or (token.has("marks") and token.key != "有"))
+    )
+
+
+def _spare(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    return tuple(token for token in tokens if _is_spare(token))
