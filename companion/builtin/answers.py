@@ -1,0 +1,152 @@
+"""Which of the companion's questions she answered, and what a bare answer says once it is put in the question's frame."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from companion.builtin.classifiers import classifiers
+from companion.builtin.clauses import Clause
+from companion.builtin.lexicon import Lexicon, lexicon_for
+from companion.builtin.people import subject_of
+from companion.extraction.proposals import HIDDEN, Answer, Dialogue
+from providers.text import fold
+
+LONGEST_BARE_ANSWER = 10
+LONGEST_QUESTION = 200
+RELATED = 0.35
+"""The similarity from which a full sentence counts as a reply to the question."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    line: int
+    question: str
+    reply: list[Clause]
+
+
+def exchanges(dialogue: Dialogue, clauses: Sequence[Clause]) -> Iterator[Exchange]:
+    replies: dict[int, list[Clause]] = {}
+    for clause in clauses:
+        replies.setdefault(clause.line, []).append(clause)
+    for asked, line in zip(dialogue.lines, dialogue.lines[1:], strict=False):
+        questions = re.findall(r"([^。！？!?.\n]+)[？?]", asked.text[-LONGEST_QUESTION:])
+        if asked.speaker == "companion" and questions and line.number in replies and HIDDEN not in questions[-1]:
+            yield Exchange(asked.number, questions[-1].strip(), replies[line.number])
+
+
+def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
+    """Rewrites each bare answer as a whole clause, in place, and lists the questions that she answered."""
+    wholes = [_complete(exchange) for exchange in asked]
+    texts = [fold(text) for exchange, whole in zip(asked, wholes, strict=True) for text in (exchange.question, whole)]
+    judged = classifiers().classify(texts)
+    answers = []
+    for exchange, whole, (_, question), (scores, vector) in zip(asked, wholes, judged[::2], judged[1::2], strict=True):
+        first = exchange.reply[0]
+        if whole and scores.fact > 0.45:
+            first.text, first.scores, first.vector = whole, scores, vector
+            first.subject = subject_of(whole, fold(whole), first.lexicon, frozenset())
+        said = [clause for clause in exchange.reply if not clause.bar and not clause.has("dodging")]
+        if any(clause.bar in ("request", "withheld") for clause in exchange.reply) or not said:
+            continue
+        open_question = first.lexicon.has("vague", fold(exchange.question))
+        if any(
+            (clause.scores.idle < 0.5 and float(clause.vector @ question) > RELATED)
+            or (clause is first and (whole or first.has("no") or first.has("yes")))
+            or (open_question and clause.scores.of("story", "fragment") > 0.5)
+            for clause in said
+        ):
+            answers.append(Answer(exchange.line, said[0].quote))
+    return tuple(answers)
+
+
+def _complete(exchange: Exchange) -> str:
+    """The statement that her bare answer makes, or nothing when the reply is whole already or answers nothing."""
+    first, lexicon = exchange.reply[0], lexicon_for(exchange.question)
+    if first.bar or first.lexicon is not lexicon or first.has("dodging") or first.size > LONGEST_BARE_ANSWER:
+        return ""
+    if lexicon.language == "en":
+        return _complete_english(exchange.question, first, lexicon) if _is_bare(first) else ""
+    frame = _frame(exchange.question, lexicon)
+    if not frame:
+        return ""
+    if lexicon.has("either", fold(frame)):
+        return _choose(frame, first, lexicon)
+    if gap := lexicon["gap"].search(fold(frame)):
+        return _fill(frame, gap, first) if _is_bare(first) else ""
+    return _confirm(frame, first, lexicon)
+
+
+def _is_bare(answer: Clause) -> bool:
+    if answer.has("no") or answer.has("yes") or answer.has("me") or answer.subject.kind in ("pronoun", "listener"):
+        return False
+    return answer.scores["fragment"] > 0.3 or (answer.size <= 3 and answer.scores.idle < 0.7)
+
+
+def _frame(question: str, lexicon: Lexicon) -> str:
+    """The question as she would say it of herself, without the companion's remarks around it."""
+    parts = re.split("[，,；;]", question)
+    asking = [at for at, part in enumerate(parts) if lexicon.has("either", fold(part))]
+    frame = "".join(parts[max(asking[0] - 1, 0) :]) if asking and fold(parts[asking[0]]).startswith("还") else parts[-1]
+    if lead_in := lexicon["lead_in"].match(fold(frame)):
+        frame = frame[lead_in.end() :]
+    if ending := lexicon["ending"].search(fold(frame)):
+        frame = frame[: ending.start()]
+    personal = any(lexicon.has(name, fold(frame)) for name in ("you", "pronoun", "relation"))
+    if not personal or lexicon.has("vague", fold(frame)) or lexicon.has("me", fold(frame)):
+        return ""
+    return re.sub("[您你妳]", "我", frame)
+
+
+def _fill(frame: str, gap: re.Match[str], answer: Clause) -> str:
+    before, after, said = frame[: gap.start()], frame[gap.end() :], answer.text
+    if not _fits(gap[0], answer):
+        return ""
+    # She may repeat the words on either side of the gap: 在哪儿住 / 在天津住.
+    repeated = next((n for n in range(min(len(before), len(said) - 1), 0, -1) if before.endswith(said[:n])), 0)
+    said = said[repeated:]
+    if after and (after in said or said.endswith(after[0])):
+        return before + said + ("" if after in said else after[1:])
+    return before + (said.removesuffix("了").removesuffix("的") if after else said) + after
+
+
+def _fits(gap: str, answer: Clause) -> bool:
+    """A question of number wants a number, and no question wants a remark about today."""
+    counted = answer.lexicon.has("counting", gap)
+    return answer.has("number") if counted else not answer.has("now")
+
+
+def _choose(frame: str, answer: Clause, lexicon: Lexicon) -> str:
+    stem = lexicon["stem"].match(fold(frame))
+    if not stem or answer.has("me") or answer.has("negation"):
+        return ""
+    choice = answer.text[echoed.end() :] if (echoed := lexicon["stem"].match(answer.folded)) else answer.text
+    offered = fold(choice).removesuffix("的")
+    return frame[: stem.end()] + choice if offered and offered in fold(frame)[stem.end() :] else ""
+
+
+def _confirm(frame: str, answer: Clause, lexicon: Lexicon) -> str:
+    """Only an echo of the verb confirms: a mere 嗯 or 对 may be politeness towards a wrong guess."""
+    echo = lexicon["echo"].match(answer.folded)
+    if doubled := lexicon["either_way"].search(fold(frame)):
+        frame = frame[: doubled.start()] + frame[doubled.end() - 1 :]
+    at = fold(frame).find(echo["verb"]) if echo else -1
+    if not echo or at < 0 or lexicon.has("negation", fold(frame)):
+        return ""
+    return frame[:at] + (echo["no"] or "") + frame[at:]
+
+
+def _complete_english(question: str, answer: Clause, lexicon: Lexicon) -> str:
+    question = question.replace("’", "'")
+    if " or " not in question:
+        question = re.split(r", (?=(?:wh|how|do|have)\w* )", question)[-1]
+    if lead_in := lexicon["lead_in"].match(fold(question)):
+        question = question[lead_in.end() :]
+    first_word = answer.folded.split()[0]
+    ordinary = first_word in classifiers().ordinary_words and "name" not in question
+    said = answer.text[0].lower() + answer.text[1:] if ordinary else answer.text
+    for pattern, frame in lexicon.frames.items():
+        if (found := re.fullmatch(pattern, question, re.IGNORECASE)) and _fits(fold(question), answer):
+            if lexicon.has("preposition", first_word):
+                frame = re.sub(r" (?:in|at|from) \{", " {", frame)
+            return re.sub(r"\byour\b", "my", found.expand(frame)).replace("{}", said)
+    return ""

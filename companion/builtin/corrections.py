@@ -1,0 +1,59 @@
+"""Mends what she said earlier in the conversation when she corrects herself."""
+
+from collections.abc import Sequence
+
+from companion.builtin.clauses import Clause, join
+from providers.text import fold
+
+REACH = 12
+"""How many clauses back a correction may point."""
+
+
+def apply_corrections(clauses: Sequence[Clause]) -> None:
+    for index, clause in enumerate(clauses):
+        if clause.bar or not clause.has("correcting"):
+            continue
+        correction = [other for other in clauses[index : index + 4] if other.line == clause.line and not other.bar]
+        earlier = [other for other in clauses[max(index - REACH, 0) : index] if not other.bar]
+        if _swap(correction, earlier) or _restate(correction, earlier):
+            clause.bar = "retracted"
+
+
+def _swap(correction: Sequence[Clause], earlier: Sequence[Clause]) -> bool:
+    """不是青海，是甘肃."""
+    text = join(correction).text
+    found = correction[0].lexicon["contrast"].search(fold(text))
+    targets = [clause for clause in earlier if found and found["wrong"] in clause.folded]
+    if not found or not targets:
+        return False
+    right = text[slice(*found.span("right"))]
+    used = [clause for clause in correction if found["wrong"] in clause.folded or found["right"] in clause.folded]
+    source = next((clause for clause in used if found["right"] in clause.folded), used[0])
+    for target in targets:
+        at = target.folded.index(found["wrong"])
+        _replace(target, at, at + len(found["wrong"]), right, source)
+    for clause in used:
+        clause.bar = "retracted"
+    return True
+
+
+def _restate(correction: Sequence[Clause], earlier: Sequence[Clause]) -> bool:
+    """说错了，叫小俊: the words after the same verb give way."""
+    for source in correction[1:2]:
+        found = source.lexicon["restating"].match(source.folded)
+        verb = found and (found["verb"].removeprefix("是") or found["verb"])
+        for target in reversed(earlier[-3:]):
+            if found and verb and (at := target.folded.rfind(verb)) >= 0:
+                _replace(target, at + len(verb), len(target.text), source.text[found.start("right") :], source)
+                source.bar = "retracted"
+                return True
+        # She says it over in full, so the earlier version goes.
+        for target in earlier[-3:]:
+            if source.scores.fact > 0.5 and target.scores.best() == source.scores.best():
+                target.bar = "retracted"
+    return False
+
+
+def _replace(target: Clause, start: int, end: int, words: str, source: Clause) -> None:
+    target.text = target.text[:start] + words + target.text[end:]
+    target.support += (source.quote,)

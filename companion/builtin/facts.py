@@ -1,0 +1,96 @@
+"""Gathers clauses into runs that each state one thing about one person."""
+
+from collections.abc import Iterator, Sequence
+
+from companion.builtin.classifiers import FACTS, HEALTH
+from companion.builtin.clauses import Clause
+from companion.builtin.people import mentions
+
+MOST_CLAUSES = 5
+SURE = 0.5
+
+
+def gather(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
+    run: list[Clause] = []
+    for index, clause in enumerate(clauses):
+        following = clauses[index + 1] if index + 1 < len(clauses) else None
+        leads_on = following is not None and following.sentence == clause.sentence
+        if run and (clause.bar or not _belongs(clause, run, leads_on)):
+            yield run
+            run = []
+        if not clause.bar:
+            run.append(clause)
+    if run:
+        yield run
+
+
+def head(run: Sequence[Clause]) -> Clause:
+    """The clause that carries the fact: the first that plainly states one."""
+    stating = (clause for clause in run if clause.scores.fact > SURE and not is_lead(clause))
+    return next(stating, max(run, key=lambda clause: clause.scores.fact))
+
+
+def is_lead(clause: Clause) -> bool:
+    """It only sets the time or the topic for what follows."""
+    return clause.has("lead")
+
+
+def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
+    last, scores = run[-1], clause.scores
+    if clause.line != last.line:
+        return False
+    if _reverses(clause, run):
+        return True
+    if len(run) >= MOST_CLAUSES:
+        return False
+    if clause.sentence != last.sentence:
+        bare = scores["fragment"] > SURE and clause.subject.kind == "unsaid"
+        return bare and not leads_on and head(run).scores.fact > SURE
+    if all(is_lead(member) or member.scores.best() == "fragment" for member in run):
+        return scores.idle < 0.7 and not _changes_person(clause, run)
+    if is_lead(clause) and leads_on:
+        return False
+    if clause.has("dangling") and scores.idle < SURE and not _changes_person(clause, run):
+        return True
+    if scores.idle > 0.6 or head(run).scores.idle > 0.6:
+        return False
+    if _changes_person(clause, run):
+        return False
+    return not _is_another_fact(clause, run)
+
+
+def _reverses(clause: Clause, run: Sequence[Clause]) -> bool:
+    """现在不了: without it, what went before would be untrue."""
+    short = clause.size <= 6 or clause.has("dangling") or clause.has("anaphor")
+    own_fact = clause.scores.fact > SURE and clause.topic_words and not clause.has("dangling")
+    same_person = clause.subject.kind == "unsaid" or not _changes_person(clause, run)
+    return clause.has("reversing") and short and same_person and not own_fact and clause.sentence == run[-1].sentence
+
+
+def _changes_person(clause: Clause, run: Sequence[Clause]) -> bool:
+    said = [member.subject.kind for member in run if member.subject.kind != "unsaid"]
+    kind = clause.subject.kind
+    if kind == "pronoun":
+        return not said or (said[0] == "self" and not any(mentions(c.folded, c.lexicon) for c in run))
+    if kind == "unsaid" or (not said and all(member.scores.fact < SURE or is_lead(member) for member in run)):
+        return False
+    return kind == "other" or kind != (said[0] if said else "self")
+
+
+def _is_another_fact(clause: Clause, run: Sequence[Clause]) -> bool:
+    first = head(run)
+    kind, first_kind = clause.scores.best(FACTS), first.scores.best(FACTS)
+    if clause.scores.fact < 0.6 or first.scores.fact < SURE:
+        return clause.subject.kind == "self" and first.scores.fact >= SURE and clause.scores["story"] < SURE
+    if (kind in HEALTH) != (first_kind in HEALTH) and clause.scores.of(*HEALTH) > 0.6:
+        return not clause.has("bound") or clause.has("body")
+    shared = any(clause.topic_words & member.topic_words for member in run)
+    if shared or clause.has("anaphor") or clause.has("bound"):
+        return False
+    if clause.subject.kind == "self":
+        return True
+    if first_kind == "family" or any(member.subject.kind in ("other", "pronoun") for member in run):
+        return False
+    if kind == first_kind:
+        return kind == "preference" and clause.has("liking") and first.has("liking")
+    return clause.scores[kind] > 0.6 and clause.size >= 4

@@ -1,0 +1,73 @@
+"""Bars the clauses that she did not assert of her own world: questions, suppositions, television."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from companion.builtin.clauses import Clause
+
+RETELLING_LINES = 2
+"""How many more of her lines a plot may run on for without her naming its source again."""
+
+
+def bar_unasserted(clauses: Sequence[Clause]) -> None:
+    for _, group in groupby(clauses, key=lambda clause: clause.sentence):
+        sentence = list(group)
+        _bar_questions(sentence)
+        _bar_suppositions(sentence)
+    _bar_retellings(clauses)
+    for before, clause in zip(clauses, clauses[1:], strict=False):
+        if clause.has("retracting") and (clause.line == before.line or clause.has("joking")):
+            for earlier in clauses:
+                if earlier.sentence == before.sentence and earlier.quote.start <= before.quote.start:
+                    earlier.bar = earlier.bar or "retracted"
+
+
+def _bar_questions(sentence: Sequence[Clause]) -> None:
+    for clause in sentence:
+        sounds_asked = clause.has("question") or (clause.has("asking") and clause.scores["question"] > 0.6)
+        if clause.bar is None and sounds_asked:
+            clause.bar = "question"
+
+
+def _bar_suppositions(sentence: Sequence[Clause]) -> None:
+    supposing = False
+    for clause in sentence:
+        if clause.has("condition"):
+            supposing = True
+        elif clause.has("in_truth"):
+            supposing = False
+        if supposing or (clause.has("supposing") and clause.scores["wish"] > 0.4):
+            clause.bar = clause.bar or "supposed"
+
+
+def _bar_retellings(clauses: Sequence[Clause]) -> None:
+    """A plot sounds just like a life, so it lasts from its source until she speaks of herself or her own people."""
+    lines_left, line = -1, None
+    for clause in clauses:
+        lines_left -= clause.line != line
+        line = clause.line
+        if _names_a_source(clause):
+            lines_left = RETELLING_LINES
+        elif _is_her_own(clause) or (lines_left < RETELLING_LINES and _stands_apart(clause)):
+            lines_left = -1
+        if lines_left >= 0:
+            clause.bar = clause.bar or "retold"
+
+
+def _names_a_source(clause: Clause) -> bool:
+    if clause.subject.kind == "self" and clause.scores.of("preference", "habit", "profile", "event") > 0.6:
+        return False
+    if clause.has("retelling"):
+        return not _is_her_own(clause) or clause.scores.of("media", "chat") > 0.4
+    return clause.scores["media"] > (0.3 if clause.has("media") else 0.7) and not _is_her_own(clause)
+
+
+def _is_her_own(clause: Clause) -> bool:
+    return clause.has("me") and clause.scores["media"] < 0.5
+
+
+def _stands_apart(clause: Clause) -> bool:
+    unsaid = clause.subject.kind == "unsaid" and not clause.has("sequel")
+    return (unsaid and clause.scores.of("preference", "habit", "plan") > 0.6) or (
+        clause.subject.kind != "pronoun" and (clause.has("now") or clause.has("future")) and clause.scores.fact > 0.6
+    )

@@ -1,0 +1,122 @@
+"""Finds the stretches in which she tells an experience, and tells one experience from the next."""
+
+from collections.abc import Iterator, Sequence
+from math import log
+
+import numpy as np
+
+from companion.builtin.clauses import Clause
+from companion.builtin.facts import is_lead
+
+SHORTEST = 15
+"""In the units of `lexicon.size`."""
+LONGEST_PAUSE = 6
+"""Clauses of something else after which a telling can still go on unannounced."""
+ALIKE = 0.55
+
+
+def find_tellings(clauses: Sequence[Clause]) -> list[list[Clause]]:
+    usable = [clause for clause in clauses if not _is_aside(clause)]
+    position = {clause: index for index, clause in enumerate(usable)}
+    tellings: list[list[Clause]] = []
+    for passage in _passages(usable):
+        near = bool(tellings) and position[passage[0]] - position[tellings[-1][-1]] <= LONGEST_PAUSE
+        if near and _goes_on(passage, tellings[-1]):
+            tellings[-1] += passage
+        elif earlier := next((t for t in reversed(tellings) if _returns_to(passage, t)), None):
+            earlier += passage
+        else:
+            tellings.append(passage)
+    return [telling for telling in tellings if _is_story(telling)]
+
+
+def _is_aside(clause: Clause) -> bool:
+    if clause.bar in ("question", "supposed"):
+        return clause.scores["story"] < 0.3
+    return bool(clause.bar) or (clause.has("aside") and clause.scores["story"] < 0.6) or clause.scores["device"] > 0.7
+
+
+def _narrative(clause: Clause) -> float:
+    """How likely the clause is, by itself, to be part of a telling."""
+    scores = clause.scores
+    chance = scores.of("story", "event") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.2
+    if clause.has("past") or clause.has("resuming"):
+        chance = max(chance + scores.of("profile", "family") * 0.6, 0.7)
+    elif clause.has("now") or clause.has("future"):
+        chance *= 0.5
+    return min(max(chance, 0.04), 0.96)
+
+
+def _passages(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
+    """Stretches of narrative, cut wherever a line or a new opening begins."""
+    passage: list[Clause] = []
+    for clause, told in zip(clauses, _smooth(clauses), strict=True):
+        if passage:
+            new_sentence = clause.sentence != passage[-1].sentence or (clause.run_on and len(passage) > 2)
+            if not told or clause.line != passage[-1].line or (new_sentence and clause.has("opening")):
+                yield passage
+                passage = []
+        if told:
+            passage.append(clause)
+    if passage:
+        yield passage
+
+
+def _smooth(clauses: Sequence[Clause]) -> list[bool]:
+    """The likeliest labelling as narrative or not, given that she seldom switches in mid-sentence (Viterbi)."""
+    best = [0.0, 0.0]
+    came_from = []
+    for before, clause in zip([None, *clauses], clauses, strict=False):
+        within = before is not None and before.sentence == clause.sentence
+        switch = (1.5 if clause.run_on else 3.0) if within else 0.7 if before and before.line == clause.line else 0.3
+        chance = _narrative(clause)
+        sources = [state if best[state] >= best[1 - state] - switch else 1 - state for state in (0, 1)]
+        best = [
+            best[source] - switch * (source != state) + log(chance if state else 1 - chance)
+            for state, source in enumerate(sources)
+        ]
+        came_from.append(sources)
+    state, labels = int(best[1] > best[0]), []
+    for sources in reversed(came_from):
+        labels.append(bool(state))
+        state = sources[state]
+    return labels[::-1]
+
+
+def _goes_on(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
+    opening = passage[:2]
+    if any(clause.has("another_story") for clause in opening):
+        return False
+    if _shared_words(passage, telling) >= 2 or _likeness(passage, telling) > ALIKE:
+        return True
+    if any(clause.has("opening") or clause.has("recent") for clause in opening):
+        sets_the_scene = not _is_story(telling) and passage[0].has("episode")
+        return sets_the_scene or (_shared_words(passage, telling) > 0 and not _is_story(telling))
+    # A bare fact of her past with its own subject starts afresh; anything else leans on what came before.
+    first = passage[0]
+    return not (first.subject.kind in ("self", "other") and first.scores.fact > 0.6 and not first.has("sequel"))
+
+
+def _returns_to(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
+    return not passage[0].has("opening") and _shared_words(passage, telling) >= 2
+
+
+def _shared_words(one: Sequence[Clause], other: Sequence[Clause]) -> int:
+    words = [{word for clause in side for word in clause.topic_words if len(word) > 1} for side in (one, other[-40:])]
+    return len(words[0] & words[1])
+
+
+def _likeness(one: Sequence[Clause], other: Sequence[Clause]) -> float:
+    """Between the most alike pair of clauses: the means of any two long passages are alike."""
+    pairs = np.array([clause.vector for clause in one]) @ np.array([clause.vector for clause in other[-40:]]).T
+    return float(np.median(pairs.max(axis=1)))
+
+
+def _is_story(telling: Sequence[Clause]) -> bool:
+    body = [clause for clause in telling if not is_lead(clause)]
+    if len(body) < 2 or sum(clause.size for clause in telling) < SHORTEST or telling[0].has("now"):
+        return False
+    happenings = sum(clause.scores["story"] for clause in body)
+    if any(clause.has("past") or clause.has("resuming") or clause.has("recent") for clause in telling):
+        return happenings >= 0.6
+    return len(body) >= 3 and happenings >= 1.2

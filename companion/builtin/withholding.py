@@ -1,0 +1,84 @@
+"""Her requests to forget, to keep a secret or to change the subject, and the words that they cover."""
+
+from collections.abc import Sequence
+
+from companion.builtin.clauses import Clause
+
+
+def bar_withheld(clauses: Sequence[Clause]) -> None:
+    requests = [clause for clause in clauses if _asks_to_forget(clause, clauses)]
+    for clause in clauses:
+        refuses = clause.scores["refusal"] > (0.15 if clause.has("refusing") else 0.6)
+        if clause in requests or (refuses and clause.scores["story"] < 0.4 and clause.scores["preference"] < 0.4):
+            clause.bar = "request"
+    for request in requests:
+        for clause in _covered(request, clauses):
+            if clause.bar != "request":
+                clause.bar = "withheld"
+
+
+def _asks_to_forget(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    found = clause.lexicon["forgetting"].search(clause.folded)
+    if not found:
+        return clause.scores["forget"] > 0.75 and not clause.has("permitting") and not clause.has("reminding")
+    if clause.has("reminding") or clause.scores.of("forget", "refusal", "device") < 0.1:
+        return False
+    # What someone in her story asked is no request of hers.
+    index = clauses.index(clause)
+    before = clauses[index - 1] if index and clauses[index - 1].sentence == clause.sentence else None
+    lead_up = clause.folded[: found.start()] or (before.folded[-5:] if before else "")
+    return not clause.lexicon.has("quoting", lead_up)
+
+
+def _covered(request: Clause, clauses: Sequence[Clause]) -> list[Clause]:
+    """Errs towards too much: a fact lost can be said again, and a secret kept cannot be unsaid."""
+    line = [clause for clause in clauses if clause.line == request.line]
+    at = line.index(request)
+    before, after = line[:at], line[at + 1 :]
+    after = after[: next((i for i, clause in enumerate(after) if clause.has("permitting")), len(after))]
+    earlier = [clause for clause in clauses if clause.line < request.line]
+    phrasing = [clause for clause in [*before, request] if clause.sentence == request.sentence]
+    topic = {
+        word
+        for clause in phrasing
+        for word in clause.lexicon.content_words(clause.lexicon["request_words"].sub(" ", clause.folded))
+    }
+    if any(clause.has("announcing") for clause in [*before, request]):
+        later = [clause for clause in clauses if clause.line > request.line]
+        return before + after + ([] if _says_something(after) else _passage(later, topic=set()))
+    # Whatever she goes on to say in the same sentence is her reason, or the secret itself.
+    looks_back = request.has("pointing_back") or _says_something(before) or not _says_something(after)
+    covered = before + [clause for clause in after if clause.sentence == request.sentence or not looks_back]
+    named = {clause.line for clause in earlier if any(word in clause.folded for word in topic if len(word) > 1)}
+    if named:
+        for number in named:
+            covered += _passage([clause for clause in earlier if clause.line >= number], topic)
+    elif looks_back and not _says_something(before) and not any(clause.has("another_day") for clause in line):
+        covered += _passage(earlier[::-1], topic)
+    return covered
+
+
+def _says_something(clauses: Sequence[Clause]) -> bool:
+    return any(clause.scores.fact + clause.scores["story"] > 0.6 and not clause.has("remarking") for clause in clauses)
+
+
+def _passage(clauses: Sequence[Clause], topic: set[str]) -> list[Clause]:
+    """The first line that says something, and those next to it that belong to the same telling."""
+    lines: dict[int, list[Clause]] = {}
+    for clause in clauses:
+        lines.setdefault(clause.line, []).append(clause)
+    taken: list[Clause] = []
+    previous: list[Clause] = []
+    for line in lines.values():
+        later = line if not previous or line[0].line > previous[0].line else previous
+        if _says_something(taken) and not (_leans_back(later) or any(topic & clause.topic_words for clause in line)):
+            break
+        taken += line
+        previous = line
+    return taken
+
+
+def _leans_back(line: Sequence[Clause]) -> bool:
+    first = min(line, key=lambda clause: clause.quote.start)
+    telling = sum(clause.scores["story"] for clause in line) / len(line) > 0.5 and not first.has("opening")
+    return telling or first.subject.kind == "pronoun" or first.has("sequel") or first.scores["fragment"] > 0.5
