@@ -10,7 +10,7 @@ import psycopg
 import pytest
 import redis
 
-from tests.launcher.installation import Installation
+from tests.launcher.installation import Installation, alive
 
 MEBIBYTE = 1024 * 1024
 
@@ -25,7 +25,14 @@ def running(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def up(running):
-    return running.up()
+    command = running.up()
+    yield command
+    children = command.descendants()
+    command.process.terminate()
+    assert command.finish().code == 0
+    assert not alive(children)
+    assert "Traceback" not in command.stderr
+    assert " ERROR " not in command.stderr
 
 
 def port_of(running, program):
@@ -49,7 +56,7 @@ def test_the_services_want_a_password_and_never_run_as_root(running, up):
         with pytest.raises(psycopg.OperationalError, match=r"password authentication failed|no pg_hba\.conf entry"):
             psycopg.connect(host="127.0.0.1", port=port_of(running, "postgres"), user=user, password="guess")
     with pytest.raises(redis.AuthenticationError):
-        redis.Redis("127.0.0.1", port_of(running, "valkey-server")).ping()
+        redis.Redis.from_url(f"redis://127.0.0.1:{port_of(running, 'valkey-server')}").ping()
     assert running.server("postgres").uids().real != 0
     assert running.server("valkey-server").uids().real != 0
     assert running.home.stat().st_mode & 0o077 == 0

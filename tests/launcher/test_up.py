@@ -12,31 +12,25 @@ STORE = "from django.contrib.sessions.backends.db import SessionStore as S; s = 
 COUNT = "from django.contrib.sessions.models import Session; print(Session.objects.filter(pk={!r}).count())"
 
 
-def test_it_comes_back_whole_after_any_kill(weilu):
+def test_it_recovers_from_a_kill_of_everything_and_leaves_no_orphans_when_killed_alone(weilu):
     first = weilu.up()
     key = weilu.python(STORE).finish().stdout.strip()
 
-    orphans = first.descendants()
-    first.process.kill()
-    eventually(lambda: not alive(orphans))
-
-    second = weilu.up()
-    everything = [psutil.Process(second.process.pid), *second.descendants()]
+    everything = [psutil.Process(first.process.pid), *first.descendants()]
     for number in (signal.SIGSTOP, signal.SIGKILL):  # frozen first, so that none can tidy up after another
         for process in everything:
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(number)
     assert (weilu.home / "postgres" / "postmaster.pid").exists()
 
-    third = weilu.up()
-    assert third.get("/healthz") == 200
+    second = weilu.up()
+    assert second.get("/healthz") == 200
     assert weilu.python(COUNT.format(key)).finish().stdout == "1\n"
 
-    children = third.descendants()
-    third.process.send_signal(signal.SIGINT)
-    assert third.finish().code == 0
-    assert not alive(children)
-    assert "Traceback" not in third.stderr
+    orphans = second.descendants()
+    second.process.kill()
+    eventually(lambda: not alive(orphans))
+    assert not (weilu.home / "postgres" / "postmaster.pid").exists()
 
 
 def test_it_restarts_whatever_dies_and_gives_up_on_what_keeps_dying(weilu):
@@ -71,7 +65,7 @@ def test_it_shares_the_services_with_a_command_that_outlasts_it(weilu):
 
     up = weilu.up()
     children = up.descendants()
-    up.process.terminate()
+    up.process.send_signal(signal.SIGINT)
     assert up.finish().code == 0
     assert not alive(children)
     assert alive(servers) == servers
