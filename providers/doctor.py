@@ -77,7 +77,7 @@ def _try(name: str, what: str, trial: Callable[[], None]) -> Check:
 
 def _local(name: str, model: catalogue.Model, trial: Callable[[], None]) -> Check:
     if not store.present(model):
-        return Check(name, "absent", f"{model.repository} is not downloaded; `weilu up` tries to fetch it")
+        return Check(name, "absent", f"{model.folder} is not downloaded; `weilu up` tries to fetch it")
     return _try(name, model.folder, trial)
 
 

@@ -8,18 +8,22 @@ from providers.ports import Recognition, Samples
 from providers.text import HAN, fold
 from providers.windows import speech_windows
 
-DOUBTFUL_BELOW = 0.55
+DOUBTFUL_BELOW = 0.65
 NO_SPEECH_ABOVE = 0.6
 HINT_CHARACTERS = 60
 
 # Whisper learnt from subtitled videos, and recites their credits when it has nothing to hear.
 _CREDITS = re.compile(
-    r"amara\.org|字幕(由.{1,20}提供|志愿者|制作|提供|by|:)|^(中文)?字幕组?$|不吝点赞|点赞.{0,3}订阅|订阅.{0,3}(转发|点赞)"
-    r"|明镜与点点|优优独播|yoyo television|^(谢谢|感谢|多谢)(大家|您|你|各位)?的?(观看|收看|收睇)$|订阅(我的|我们的|本)频道"
-    r"|^(thanks|thank you)( so much| very much)? for watching$|^(subtitles|captions|transcribed) by |like and subscribe"
-    r"|subscribe to (my|our|the) channel"
+    r"amara\.org|字幕由.{1,20}提供|^(中文)?字幕(组?$|志愿者|制作|提供|by|[:：])|明镜与点点|优优独播|yoyo television"
+    r"|不吝点赞|点赞.?订阅.?转发|^(请|欢迎|记得)订阅(我的|我们的|本)频道"
+    r"|^(谢谢|感谢|多谢)(大家|您|你|各位)?的?(观看|收看|收睇)$|^(thanks|thank you)( so much| very much)? for watching$"
+    r"|^(subtitles|captions|transcribed) by |^(please )?(like and subscribe|subscribe to (my|our|the) channel)"
 )
-_SOUNDS = re.compile(r"<\|[^|]*\|>|[(（\[【][^()（）\[\]【】]{0,30}[)）\]】]|\*[^*]{1,30}\*|♪[^♪]*♪|[♪♫\ufffd\0]")
+_MARKS = re.compile(r"<\|[^|]*\|>|♪[^♪]*♪|[♪♫\ufffd\0]")
+_ASIDE = re.compile(r"[(（\[【*]([^()（）\[\]【】*]*)[)）\]】*]")
+_SOUND = re.compile(
+    "音乐|字幕|声$|^(笑|咳嗽?|静音|噪音)$|music|laugh|cough|applause|noise|silence|blank|inaudible|sigh"
+)
 _SENTENCE = re.compile(r".+?(?:[。！？!?]+|\.(?=\s|$)|$)", re.DOTALL)
 # People do say 对对对 and 救命救命救命; a decoder that is stuck goes on for longer. Digits may be a real number.
 _LOOPS = (re.compile(r"(\D{1,5}?)\1{7,}"), re.compile(r"(\D{6,60}?)\1{3,}"))
@@ -50,7 +54,7 @@ def names(hints: Sequence[str]) -> list[str]:
     kept: list[str] = []
     for hint in hints:
         name = " ".join(re.findall(r"[\w'·-]+", hint))
-        if name and name not in kept and sum(map(len, kept)) + len(name) <= HINT_CHARACTERS:
+        if name and name not in kept and len(", ".join([*kept, name])) <= HINT_CHARACTERS:
             kept.append(name)
     return kept
 
@@ -72,13 +76,15 @@ def loops(text: str) -> bool:
 def _checked(heard: Heard) -> Recognition:
     unsure = heard.confidence is not None and heard.confidence < DOUBTFUL_BELOW
     silent = heard.no_speech > NO_SPEECH_ABOVE
-    sentences = _SENTENCE.findall(_SOUNDS.sub("", heard.text))
+    # Brackets mostly label a sound, but may hold words said aside, which are kept in doubt.
+    written, asides = _ASIDE.subn(lambda aside: "" if _SOUND.search(fold(aside[1])) else aside[1], heard.text)
+    sentences = _SENTENCE.findall(_MARKS.sub("", written))
     spoken = [sentence for sentence in sentences if not _CREDITS.search(fold(sentence).strip(" \n。！？!?."))]
     text = "".join(spoken).strip()
     if not letters(text) or (silent and unsure):
         # The detector heard a voice here, so the words around this window may be missing a part.
         return Recognition("", None, doubtful=True)
-    invented = len(spoken) < len(sentences) or loops(text)
+    invented = asides > 0 or len(spoken) < len(sentences) or loops(text)
     for loop in _LOOPS:
         text = loop.sub(r"\1\1", text)
     return Recognition(text, heard.confidence, doubtful=heard.doubtful or unsure or silent or invented)

@@ -17,7 +17,6 @@ class Weights:
 
     def __init__(self, folder: Path) -> None:
         self._file: Any = safe_open(folder / "model.safetensors", framework="numpy")
-        self._names = set(self._file.keys())
 
     def __getitem__(self, name: str) -> Any:
         return self._file.get_tensor(name)
@@ -28,10 +27,11 @@ class Weights:
     def linear(self, spec: Any, *names: str) -> None:
         """Several names are fused into one layer. Whisper's key projections have no bias."""
         weights = [self[f"{name}.weight"] for name in names]
+        stored = self._file.keys()
         spec.weight = np.concatenate(weights)
         spec.bias = np.concatenate(
             [
-                self[f"{name}.bias"] if f"{name}.bias" in self._names else np.zeros(len(weight), weight.dtype)
+                self[f"{name}.bias"] if f"{name}.bias" in stored else np.zeros(len(weight), weight.dtype)
                 for name, weight in zip(names, weights, strict=True)
             ]
         )

@@ -1,6 +1,7 @@
 """Whisper small on CTranslate2."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ from providers.local.catalogue import WHISPER
 from providers.local.runtime import THREADS, loading, running
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Recognition, Samples
+from providers.text import fold
 
 WINDOW_SECONDS = 20
 """Fast speech for any longer could overrun the decoder's 224 tokens."""
@@ -27,6 +29,7 @@ TOKENS_A_SECOND, MOST_TOKENS = 14, 224
 BEAM = 3
 STYLES = {"zh": "以下是普通话的句子，有标点。", "en": ""}
 """Whisper writes as its prompt does: in Simplified characters, with punctuation."""
+STYLE_ECHO = re.compile("以下是|普通话的句|有标点")
 
 
 @once
@@ -52,14 +55,10 @@ class Whisper:
 
     def _hear(self, names: list[str], window: Samples) -> Heard:
         """A short window is several times faster than the 30 s that Whisper was trained on, but can derail it."""
-        seconds, style = len(window) / SAMPLE_RATE, STYLES[self._language]
+        seconds = len(window) / SAMPLE_RATE
         encoded = _encode(window, max(SHORTEST_SECONDS, math.ceil(seconds) + TRAILING_SECONDS))
         heard = self._with_names(encoded, seconds, names)
-        if (
-            heard.doubtful
-            or _stutters(heard.text)
-            or (style and hearing.letters(style)[3:9] in hearing.letters(heard.text))
-        ):
+        if heard.doubtful or _stutters(heard.text) or STYLE_ECHO.search(fold(heard.text)):
             heard = self._decode(_encode(window, FULL_SECONDS), seconds, "")
         return heard
 
