@@ -28,7 +28,9 @@ def _takes_leave(line: Line, index: int) -> bool:
 
 
 def _is_storytelling(line: Line, text: str) -> bool:
-    return any(line.lexicon.finds(key, text) for key in ("text.past", "text.habit", "text.retold", "farewell.other_sense"))
+    return any(
+        line.lexicon.finds(key, text) for key in ("text.past", "text.habit", "text.retold", "farewell.other_sense")
+    )
 
 
 def _is_only_leave_taking(line: Line, clause: Clause) -> bool:

@@ -1,0 +1,61 @@
+"""The brief as text, for a model's system prompt and for devices that take it as `authorized_context`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from companion.brief.types import Brief, Fact
+from companion.replies.phrasebook import phrasebook, prompt_words
+
+BUDGET = {"zh-Hans": 1600, "zh-Hant": 1600, "en": 3600}
+"""Characters. English needs more of them for the same content."""
+_AVOID_SHARE = 0.5
+"""Of the room, so that years of refusals and answered questions cannot crowd out everything else."""
+
+
+def render(brief: Brief, recalled: Sequence[Fact] = (), now: datetime | None = None) -> str:
+    """Whole items in order of priority; one that does not fit is left out, never cut."""
+    words, now = prompt_words(brief.language), now or brief.generated_at
+    head = [words["opening"], words["now"].format(now=f"{_dated(brief, now)} {now:%H:%M}")]
+    if not brief.address:
+        head.append(words["no_address"])
+    room = BUDGET[brief.language] - sum(len(line) + 1 for line in (*head, words["closing"]))
+    body: list[str] = []
+    for section, items in _sections(brief, recalled):
+        heading = words["headings"][section]
+        allowance = (int(room * _AVOID_SHARE) if section == "avoid" else room) - len(heading) - 1
+        kept = []
+        for item in items:
+            if len(line := f"- {item}") < allowance:
+                kept.append(line)
+                allowance -= len(line) + 1
+        if kept:
+            body += [heading, *kept]
+            room -= sum(len(line) + 1 for line in (heading, *kept))
+    return "\n".join((*head, *body, words["closing"]))
+
+
+def _sections(brief: Brief, recalled: Sequence[Fact]) -> Iterator[tuple[str, list[str]]]:
+    def said(text: str, at: datetime) -> str:
+        return f"{_dated(brief, at)} {_quoted(text)}"
+
+    recalled_ids = {fact.id for fact in recalled}
+    lead = (brief.lead.title, brief.lead.question) if brief.lead else ()
+    yield "address", [_quoted(brief.address)] if brief.address else []
+    # Declined topics matter more than answered questions.
+    yield "avoid", [_quoted(item) for item in sorted(brief.avoid, key=lambda item: item.endswith(("?", "？")))]
+    yield "recalled", [said(fact.text, fact.said_at) for fact in recalled]
+    yield "preferences", [_quoted(brief.preferences)] if brief.preferences else []
+    yield "facts", [said(fact.text, fact.said_at) for fact in brief.facts if fact.id not in recalled_ids]
+    yield "lead", [" ".join(_quoted(part) for part in lead if part)] if lead else []
+    yield "recaps", [said(recap.text, recap.said_at) for recap in brief.recaps]
+
+
+def _dated(brief: Brief, at: datetime) -> str:
+    local = at.astimezone(brief.generated_at.tzinfo)
+    return f"{local:%Y-%m-%d} {phrasebook(brief.language).weekday(local)}"
+
+
+def _quoted(text: str) -> str:
+    """On one line and escaped, so that nobody's text can pose as a heading or close its own quotation."""
+    return json.dumps(" ".join(text.split()), ensure_ascii=False)

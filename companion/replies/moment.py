@@ -1,0 +1,21 @@
+"""Everything that a reply may draw on."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from companion.brief.types import Brief, Fact, Persona
+from providers.ports import Message
+
+
+@dataclass(frozen=True)
+class Moment:
+    persona: Persona
+    brief: Brief
+    history: tuple[Message, ...]
+    """This call's earlier turns, in order."""
+    text: str
+    """What she has just said. Secrets appear as █."""
+    doubtful: bool
+    recalled: tuple[Fact, ...]
+    now: datetime
+    """In her time zone."""

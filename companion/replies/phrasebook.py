@@ -1,0 +1,68 @@
+"""The lines that the companion can say without a model, and the prompt's fixed words."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from providers.ports import Language
+
+_DAY_PARTS_FROM_HOUR = (0, 5, 12, 13, 18)
+
+
+@dataclass(frozen=True)
+class Topic:
+    questions: Mapping[str, str]
+    """By what each one asks."""
+    remarks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    lines: Mapping[str, list[str]]
+    topics: Mapping[str, Topic]
+    calendar: Mapping[str, Any]
+    unknown_numbers: Mapping[str, str]
+
+    def numbers(self, region: str) -> dict[str, str]:
+        return {**self.unknown_numbers, **_data("phrases", "numbers").get(region.upper(), {})}
+
+    def date(self, day: date) -> str:
+        return str(self.calendar["date"].format(month=self.calendar["months"][day.month - 1], day=day.day))
+
+    def weekday(self, day: date) -> str:
+        return str(self.calendar["weekdays"][day.weekday()])
+
+    def day(self, day: date, today: date) -> str:
+        """Such as "tomorrow", or the date when it is further off."""
+        offset = (day - today).days
+        if abs(offset) <= 2:
+            return str(self.calendar["near_days"][offset + 2])
+        return str(self.calendar["on_date"].format(date=self.date(day)))
+
+    def clock(self, now: datetime) -> str:
+        part = self.calendar["day_parts"][sum(now.hour >= hour for hour in _DAY_PARTS_FROM_HOUR) - 1]
+        slots = {"date": self.date(now), "weekday": self.weekday(now), "hour": now.hour % 12 or 12}
+        return str(self.calendar["clock"].format(**slots, minute=now.minute, part=part))
+
+
+@cache
+def phrasebook(language: Language) -> Phrasebook:
+    data = _data("phrases", language)
+    topics = {
+        name: Topic({key: line for key, line in entry.items() if key != "remarks"}, tuple(entry["remarks"]))
+        for name, entry in data["topics"].items()
+    }
+    return Phrasebook(data["lines"], topics, data["calendar"], data["unknown_numbers"])
+
+
+def prompt_words(language: Language) -> Mapping[str, Any]:
+    return _data("prompts", language)
+
+
+@cache
+def _data(folder: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / folder / f"{name}.toml").read_text("utf-8"))

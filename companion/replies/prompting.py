@@ -1,0 +1,45 @@
+"""What a language model is sent for one reply."""
+
+from dataclasses import replace
+
+from companion.brief.render import render
+from companion.replies.call import Call
+from companion.replies.phrasebook import prompt_words
+from providers.ports import Message
+
+MAX_ROUNDS = 10
+MAX_HISTORY_CHARACTERS = 6000
+
+
+def messages(call: Call) -> list[Message]:
+    return [Message("system", _system(call)), *_recent(call.moment.history), Message("user", call.moment.text)]
+
+
+def _system(call: Call) -> str:
+    """What she has declined is withheld, not merely forbidden: a model cannot raise what it never saw."""
+    moment, words = call.moment, prompt_words(call.language)
+    brief, lead = moment.brief, moment.brief.lead
+    brief = replace(
+        brief,
+        facts=tuple(fact for fact in brief.facts if not call.is_off_limits(fact.text)),
+        recaps=tuple(recap for recap in brief.recaps if not call.is_off_limits(recap.text)),
+        lead=lead if lead and not call.is_off_limits(f"{lead.title} {lead.question}") else None,
+        avoid=(*call.refused, *brief.avoid),
+    )
+    recalled = [fact for fact in moment.recalled if not call.is_off_limits(fact.text)]
+    notes = [words["emergency"].format(**call.phrases.numbers(brief.region))]
+    if moment.doubtful:
+        notes.append(words["doubtful"])
+    return "\n\n".join((moment.persona.rules.strip(), "\n".join(notes), render(brief, recalled, moment.now)))
+
+
+def _recent(history: tuple[Message, ...]) -> list[Message]:
+    """Whole rounds, each opening with her turn, as many of the latest as fit."""
+    start, rounds, characters = len(history), 0, 0
+    for index in reversed(range(len(history))):
+        characters += len(history[index].content)
+        if characters > MAX_HISTORY_CHARACTERS or rounds == MAX_ROUNDS:
+            break
+        if history[index].role == "user":
+            start, rounds = index, rounds + 1
+    return [turn for turn in history[start:] if turn.content]

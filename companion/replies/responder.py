@@ -1,0 +1,93 @@
+"""One reply, as speakable sentences: by script, by a language model, or by the built-in listener."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+
+from companion.replies import moods, prompting
+from companion.replies.call import Call
+from companion.replies.cleaner import Cleaner, is_question, sentences, spoken_length
+from companion.replies.lexicon import parse
+from companion.replies.listener import listen
+from companion.replies.moment import Moment as Moment
+from companion.replies.scripts import scripted_reply
+from providers.ports import Chat, ProviderError
+
+logger = logging.getLogger(__name__)
+
+MAX_SENTENCES = 4
+MAX_SPOKEN_LENGTH = 360
+"""About 120 Chinese characters or 65 English words."""
+_MAX_STREAMED_CHARACTERS = 4000
+_EMBEDDER_WAIT_SECONDS = 0.5
+
+
+async def respond(moment: Moment, chat: Chat | None) -> AsyncIterator[str]:
+    """Never empty. It stores nothing, so it may be cancelled at any point."""
+    call = await asyncio.to_thread(Call, moment)
+    reply = await asyncio.to_thread(scripted_reply, call)
+    if not reply and chat is not None:
+        has_spoken = False
+        try:
+            async with aclosing(_from_model(call, chat)) as answer:
+                async for sentence in answer:
+                    has_spoken = True
+                    yield sentence
+        except ProviderError as error:
+            logger.warning("The chat model failed: %s", error)
+        if has_spoken:
+            return
+    reply = reply or await asyncio.to_thread(listen, call, await _sounds_heavy(call))
+    has_asked = False
+    for sentence in sentences(reply):
+        if not (has_asked and is_question(sentence)):
+            has_asked = has_asked or is_question(sentence)
+            yield sentence
+
+
+async def _sounds_heavy(call: Call) -> bool:
+    try:
+        return await asyncio.wait_for(asyncio.to_thread(moods.sounds_heavy, call.line), _EMBEDDER_WAIT_SECONDS)
+    except TimeoutError:  # The embedder is still loading, and will be ready for a later turn.
+        return False
+
+
+async def _from_model(call: Call, chat: Chat) -> AsyncGenerator[str, None]:
+    count, length, has_asked = 0, 0, False
+    async with aclosing(_streamed_sentences(call, chat)) as streamed:
+        async for sentence in streamed:
+            if (has_asked and is_question(sentence)) or not await asyncio.to_thread(_may_say, call, sentence):
+                continue
+            count, length = count + 1, length + spoken_length(sentence)
+            if length > MAX_SPOKEN_LENGTH:
+                return
+            has_asked = has_asked or is_question(sentence)
+            yield sentence
+            if count == MAX_SENTENCES:
+                return
+
+
+async def _streamed_sentences(call: Call, chat: Chat) -> AsyncGenerator[str, None]:
+    cleaner, characters = Cleaner(), 0
+    stream = chat.stream(await asyncio.to_thread(prompting.messages, call))
+    try:
+        async for chunk in stream:
+            for sentence in cleaner.feed(chunk[: _MAX_STREAMED_CHARACTERS - characters]):
+                yield sentence
+            characters += len(chunk)
+            if characters >= _MAX_STREAMED_CHARACTERS:
+                return
+        for sentence in cleaner.finish():
+            yield sentence
+    finally:
+        if isinstance(stream, AsyncGenerator):
+            await stream.aclose()
+
+
+def _may_say(call: Call, sentence: str) -> bool:
+    """No secret, no promise that cannot be kept, no life of its own, and nothing that she declined."""
+    line = parse(sentence, call.language)
+    if line.has("listening.secret") or line.has("model.unsayable"):
+        return False
+    return not call.is_off_limits(sentence, unless_she_raised_it=True)
