@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from companion.portal import urls as companion
+from core.portal import urls as core
+from devices.portal import urls as devices
+from memory.portal import urls as memory
+from stories.portal import urls as stories
+
+elder_patterns = [pattern for app in (devices, companion, stories, memory, core) for pattern in app.elder_patterns]
+
+urlpatterns = [*devices.urlpatterns, *core.urlpatterns, path("elders/<uuid:elder_id>/", include(elder_patterns))]

@@ -1,0 +1,86 @@
+"""Recording what she has agreed to, and withdrawing it."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from core import consents
+from core.access import Purpose, Scope
+from core.models import Consent
+from core.portal.pages import CHANGE, FORM, elder_page, go, show
+from core.portal.refusals import posted
+
+MEANINGS = {
+    Consent.Kind.CONVERSATIONS: _(
+        "Weilu keeps the text of what is said, and makes memories and stories from it. Without this they can still "
+        "chat, but nothing is kept."
+    ),
+    Consent.Kind.FAMILY: _(
+        "You and the people you invite can read the conversations, memories and stories. Without this no one can, "
+        "not even you."
+    ),
+    Consent.Kind.HEALTH: _(
+        "Weilu remembers what they say about sleep, eating, activity, medicine and discomfort. Without this it makes "
+        "no such memories, though the words stay in a kept conversation."
+    ),
+    Consent.Kind.AUDIO: _(
+        "Allows the sound of their voice to be kept. Weilu does not store any audio yet, whether or not this is ticked."
+    ),
+    Consent.Kind.PROVIDERS: _(
+        "Their words and voice may be sent to an outside AI service, if one is set up here, for better replies and "
+        "stories. Without this Weilu uses only what runs on its own machine."
+    ),
+    Consent.Kind.PUBLIC_LINKS: _(
+        "Allows a story to be shared by a link that anyone can open. Weilu has no public links yet, whether or not "
+        "this is ticked."
+    ),
+}
+
+
+class ConsentForm(forms.Form):
+    kinds = forms.MultipleChoiceField(
+        choices=Consent.Kind.choices, error_messages={"required": _("Tick at least one to record it.")}
+    )
+    basis = forms.ChoiceField(
+        label=_("Who agreed?"),
+        choices=Consent.Basis.choices,
+        widget=forms.RadioSelect,
+        error_messages={"required": _("Say who agreed.")},
+    )
+
+
+@elder_page(Purpose.VIEW, FORM)
+def record(request: HttpRequest, scope: Scope) -> HttpResponse:
+    if request.method == "POST":
+        scope.require(Purpose.MANAGE)
+    form = ConsentForm(posted(request))
+    first_time = not scope.elder.consents.exists()
+    if form.is_valid():
+        for kind in form.cleaned_data["kinds"]:
+            consents.grant(scope, kind, basis=form.cleaned_data["basis"])
+        messages.success(request, _("Consent recorded."))
+        return go(scope, "devices" if first_time else "consents")
+    standing = consents.standing(scope)
+    return show(
+        request,
+        scope,
+        "elders/consents",
+        form=form,
+        first_time=first_time,
+        agreed=[(standing[kind], meaning) for kind, meaning in MEANINGS.items() if kind in standing],
+        not_agreed=[(kind.value, kind.label, meaning) for kind, meaning in MEANINGS.items() if kind not in standing],
+    )
+
+
+@elder_page(Purpose.MANAGE, CHANGE)
+def withdraw(request: HttpRequest, scope: Scope) -> HttpResponse:
+    kind = request.POST.get("kind", "")
+    if kind not in Consent.Kind.values:
+        raise BadRequest
+    consents.withdraw(scope, kind)
+    messages.success(
+        request, _("Withdrawn: %(consent)s. This applies at once.") % {"consent": Consent.Kind(kind).label}
+    )
+    return go(scope, "erase_words" if kind == Consent.Kind.CONVERSATIONS else "consents")

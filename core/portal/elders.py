@@ -1,0 +1,44 @@
+"""Enrolling an elder, and her settings."""
+
+from django.contrib import messages
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from core import elders
+from core.access import Purpose, Scope
+from core.models import Elder, Membership
+from core.portal.elder_forms import ElderForm
+from core.portal.pages import FORM, elder_page, go, organisation_page, show
+from core.portal.refusals import posted, shown_on
+
+FIRST_GUESSES = {
+    "zh-hant": {"script": Elder.Script.TRADITIONAL, "region": Elder.Region.TAIWAN, "time_zone": "Asia/Taipei"}
+}
+
+
+@organisation_page(FORM)
+def enrol(request: HttpRequest, membership: Membership) -> HttpResponse:
+    form = ElderForm(posted(request), initial=FIRST_GUESSES.get(get_language()))
+    if form.is_valid():
+        with shown_on(form):
+            return go(elders.enrol(membership, **form.cleaned_data), "consents")
+    return render(request, "portal/elders/enrol.html", {"form": form})
+
+
+@elder_page(Purpose.MANAGE, FORM)
+def settings(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = ElderForm(posted(request), initial=model_to_dict(scope.elder, elders.SETTINGS))
+    if form.is_valid():
+        with shown_on(form):
+            elders.update(scope, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return go(scope, "settings")
+    return show(request, scope, "elders/settings", form=form)
+
+
+@elder_page(Purpose.VIEW)
+def more(request: HttpRequest, scope: Scope) -> HttpResponse:
+    return show(request, scope, "elders/more")

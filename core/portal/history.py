@@ -1,0 +1,46 @@
+"""The audit trail, in plain words."""
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from core import audit
+from core.access import Purpose, Scope
+from core.models import AuditEvent, Consent, Role
+from core.portal.pages import elder_page, paged, show
+
+PAGE_SIZE = 50
+WORDINGS = {
+    "access.removed": _("Removed someone's access"),
+    "consent.granted": _("Recorded a consent"),
+    "consent.withdrawn": _("Withdrew a consent"),
+    "conversation.erased": _("Deleted a conversation"),
+    "device.paired": _("Paired a device"),
+    "device.revoked": _("Unpaired a device"),
+    "elder.enrolled": _("Added them to Weilu"),
+    "elder.erased": _("Removed them from Weilu"),
+    "elder.exported": _("Downloaded the data"),
+    "elder.updated": _("Changed the settings"),
+    "invitation.accepted": _("Accepted an invitation"),
+    "invitation.created": _("Made an invitation link"),
+    "memory.confirmed": _("Confirmed a memory"),
+    "memory.corrected": _("Corrected a memory"),
+    "memory.deleted": _("Deleted a memory"),
+    "story.confirmed": _("Confirmed a story"),
+    "story.rejected": _("Rejected a story"),
+    "story.revised": _("Revised a story"),
+    "words.erased": _("Erased all conversations, memories and stories"),
+    "words.retracted": _("Took back some words, with all that came from them"),
+    "words.sealed": _("Kept some words private"),
+}
+DETAILS = {"kind": dict(Consent.Kind.choices), "role": dict(Role.choices)}
+
+
+@elder_page(Purpose.MANAGE)
+def history(request: HttpRequest, scope: Scope) -> HttpResponse:
+    page = paged(request, audit.history(scope), PAGE_SIZE)
+    events = [(event, WORDINGS.get(event.action, _("Made a change")), _detail(event)) for event in page]
+    return show(request, scope, "elders/history", page=page, events=events)
+
+
+def _detail(event: AuditEvent) -> str:
+    return next((str(labels.get(event.detail[key], "")) for key, labels in DETAILS.items() if key in event.detail), "")

@@ -1,0 +1,70 @@
+"""Downloading and erasing what is kept about her."""
+
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from core import clock, personal_data
+from core.access import Purpose, Scope
+from core.portal.pages import CHANGE, FORM, elder_page, go, show
+from core.portal.refusals import posted
+
+
+class TypeTheNameForm(forms.Form):
+    name = forms.CharField(widget=forms.TextInput({"autocomplete": "off"}))
+
+    def __init__(self, *args: Any, expected: str) -> None:
+        super().__init__(*args)
+        self.expected = expected
+        self.fields["name"].label = _("To be sure, type the name: %(name)s") % {"name": expected}
+
+    def clean_name(self) -> str:
+        if _loosely(self.cleaned_data["name"]) != _loosely(self.expected):
+            raise forms.ValidationError(_("That is not the same name. Nothing was erased."))
+        return self.expected
+
+
+@elder_page(Purpose.MANAGE)
+def choices(request: HttpRequest, scope: Scope) -> HttpResponse:
+    return show(request, scope, "elders/data")
+
+
+@elder_page(Purpose.MANAGE, CHANGE)
+def download(request: HttpRequest, scope: Scope) -> HttpResponse:
+    disposition = content_disposition_header(True, f"weilu-{timezone.localdate(clock.now())}.json")
+    return JsonResponse(
+        personal_data.export(scope),
+        json_dumps_params={"ensure_ascii": False, "indent": 2},
+        headers={"Content-Disposition": disposition},
+    )
+
+
+@elder_page(Purpose.MANAGE, FORM)
+def erase_words(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = TypeTheNameForm(posted(request), expected=scope.elder.name)
+    if not form.is_valid():
+        return show(request, scope, "elders/erase_words", form=form)
+    personal_data.erase_words(scope)
+    messages.success(request, _("All conversations, memories and stories have been erased."))
+    return go(scope, "overview")
+
+
+@elder_page(Purpose.MANAGE, FORM)
+def erase_elder(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = TypeTheNameForm(posted(request), expected=scope.elder.name)
+    if not form.is_valid():
+        return show(request, scope, "elders/erase_elder", form=form)
+    personal_data.erase_elder(scope)
+    messages.success(request, _("Removed from Weilu, with everything that was kept."))
+    return redirect("home")
+
+
+def _loosely(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from memory.portal import views
+
+elder_patterns = [
+    path("memories/", views.memories, name="memories"),
+    path("memories/<uuid:memory_id>/confirm/", views.confirm, name="confirm_memory"),
+    path("memories/<uuid:memory_id>/correct/", views.correct, name="correct_memory"),
+    path("memories/<uuid:memory_id>/delete/", views.delete, name="delete_memory"),
+]
