@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from devices import health
+from devices.browser import views
+
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("talk/", views.talk, name="talk"),
+    path("talk/status/", views.status, name="talk-status"),
+]

@@ -1,0 +1,1 @@
+"""A browser as her device: its page and its socket."""

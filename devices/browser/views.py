@@ -1,0 +1,64 @@
+"""Her page. It has no sign-in: the browser is known by its cookie."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from companion.voice.partner import MAX_TYPED_CHARACTERS
+from core.access import COMPANION, Purpose, access_elder
+from core.errors import Throttled
+from core.models import Elder
+from core.throttle import client_address
+from devices import identity
+
+COOKIE = "weilu_device"
+# The longest that browsers allow. Each visit starts it again.
+COOKIE_SECONDS = 400 * 24 * 3600
+POLICY = "default-src 'self'; connect-src 'self' ws://{host} wss://{host}; base-uri 'none'; frame-ancestors 'none'"
+
+
+@require_GET
+@never_cache
+def talk(request: HttpRequest) -> HttpResponse:
+    token = request.COOKIES.get(COOKIE, "")
+    device = identity.recognise(token)
+    if device is None:
+        try:
+            device, token = identity.admit(client_address(request))
+        except Throttled as error:
+            refusal = render(request, "talk/wait.html", {"seconds": error.seconds}, status=429)
+            refusal["Retry-After"] = error.seconds
+            return refusal
+    if device.elder:
+        response = _call_page(request, device.elder)
+    else:
+        response = render(request, "talk/pair.html", {"code": device.code})
+    # Lax, because under Strict a link from a chat app would arrive without the cookie, and replace it.
+    response.set_cookie(COOKIE, token, COOKIE_SECONDS, secure=request.is_secure(), httponly=True, samesite="Lax")
+    # Older Safari does not count a page's own websocket as 'self'.
+    response["Content-Security-Policy"] = POLICY.format(host=request.get_host())
+    return response
+
+
+@require_GET
+@never_cache
+def status(request: HttpRequest) -> JsonResponse:
+    device = identity.recognise(request.COOKIES.get(COOKIE, ""))
+    return JsonResponse({"paired": bool(device and device.elder), "code": (device and device.code) or None})
+
+
+def _call_page(request: HttpRequest, elder: Elder) -> HttpResponse:
+    context = {
+        "language": elder.script,
+        "dialect": elder.dialect,
+        "keeps_words": access_elder(COMPANION, elder.pk, Purpose.CONVERSE).keeps_words,
+        "most_characters": MAX_TYPED_CHARACTERS,
+        "secure_address": f"{settings.PUBLIC_URL}/talk/" if settings.BEHIND_PROXY else "",
+    }
+    with translation.override(elder.script.lower()):
+        response = render(request, "talk/call.html", context)
+    response["Content-Language"] = elder.script
+    return response

@@ -1,0 +1,78 @@
+"""What the page may send, and how much of it. docs/call-protocol.md describes both directions."""
+
+import time
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, StrictBool, StrictInt, TypeAdapter, ValidationError
+
+from providers.ports import SAMPLE_RATE, Samples
+
+MAX_MESSAGE_BYTES = 64 * 1024
+PCM_BYTES_A_SECOND = 2 * SAMPLE_RATE
+
+
+class Typed(BaseModel):
+    type: Literal["text"]
+    text: str
+
+
+class Voice(BaseModel):
+    type: Literal["voice"]
+    available: StrictBool
+
+
+class Played(BaseModel):
+    type: Literal["played"]
+    id: StrictInt
+
+
+class Control(BaseModel):
+    type: Literal["interrupt", "stop"]
+
+
+Command = Typed | Voice | Played | Control
+_commands: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
+
+
+class BadFrame(Exception):
+    def __init__(self, code: Literal["malformed", "oversized"]) -> None:
+        self.code = code
+
+
+def read(frame: bytes | str) -> Samples | Command:
+    if len(frame) > MAX_MESSAGE_BYTES:
+        raise BadFrame("oversized")
+    if isinstance(frame, bytes):
+        if len(frame) % 2:
+            raise BadFrame("malformed")
+        return np.frombuffer(frame, "<i2").astype(np.float32) / np.float32(32768)
+    try:
+        return _commands.validate_json(frame)
+    except ValidationError:
+        raise BadFrame("malformed") from None
+
+
+def pcm(samples: Samples) -> bytes:
+    return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
+
+
+class Allowance:
+    """Counted in seconds of audio. The burst lets a stalled network catch up, or a client play a file at speed."""
+
+    BURST = 180.0
+    A_SECOND = 4.0
+    LEAST_FOR_AUDIO = 0.01
+    FOR_A_COMMAND = 1.0
+
+    def __init__(self) -> None:
+        self._left = self.BURST
+        self._counted_at = time.monotonic()
+
+    def covers(self, frame: bytes | str) -> bool:
+        now = time.monotonic()
+        self._left = min(self.BURST, self._left + (now - self._counted_at) * self.A_SECOND)
+        self._counted_at = now
+        least = self.LEAST_FOR_AUDIO if isinstance(frame, bytes) else self.FOR_A_COMMAND
+        self._left -= max(least, len(frame) / PCM_BYTES_A_SECOND)
+        return self._left >= 0

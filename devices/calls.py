@@ -1,0 +1,101 @@
+"""Runs a call for a paired device, whatever its wire format."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+from uuid import UUID
+
+from channels.db import database_sync_to_async
+from django.db import DatabaseError
+
+from companion.calls import Call
+from companion.voice.engine import Engine, Setup
+from companion.voice.line import Ending, Line
+from companion.voice.partner import CallEnded
+from core.access import COMPANION, Purpose, Scope, access_elder
+from core.errors import NotFound
+from core.models import Elder
+from devices import identity
+from opsconfig.releases import persona_for
+from providers import registry
+
+logger = logging.getLogger(__name__)
+
+RECHECK_SECONDS = 2
+MOST_CALLS_A_DEVICE = 3
+"""One that is live, and earlier ones whose last words are still being recognised."""
+
+_calls: defaultdict[UUID, list["Edge"]] = defaultdict(list)
+
+
+class Edge(Line, Protocol):
+    def standing(self, scope: Scope) -> None:
+        """Her consents, before the call begins and every few seconds during it."""
+
+    def begin(self, engine: Engine) -> None:
+        """From here on, input goes to this engine."""
+
+    def hang_up(self, ending: Ending) -> None:
+        """May come before `begin`."""
+
+
+async def conduct(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
+    """Returns once her last words are kept. Never cancel it."""
+    calls = _calls[device_id]
+    if len(calls) >= MOST_CALLS_A_DEVICE:
+        return Ending.OVERLOADED
+    for earlier in calls:
+        earlier.hang_up(Ending.REPLACED)
+    calls.append(edge)
+    try:
+        return await _run(device_id, elder, edge)
+    except CallEnded:
+        return Ending.REVOKED
+    except Exception:
+        logger.exception("A call failed")
+        return Ending.FAILED
+    finally:
+        calls.remove(edge)
+        if not calls:
+            del _calls[device_id]
+
+
+async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
+    still_bound = partial(identity.is_bound, device_id, elder.pk)
+    edge.standing(await database_sync_to_async(_scope)(elder.pk, still_bound))
+    persona = await database_sync_to_async(persona_for)(elder)
+    call = await Call.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
+    last_resort = partial(registry.last_resort_synthesiser, elder.language)
+    engine = Engine(call, edge, Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort))
+    edge.begin(engine)
+    watching = asyncio.create_task(_watch(elder.pk, still_bound, edge))
+    try:
+        return await engine.run()
+    finally:
+        watching.cancel()
+        await asyncio.wait([watching])
+
+
+async def _watch(elder_id: UUID, still_bound: Callable[[], bool], edge: Edge) -> None:
+    """Asks the database, since revoking may happen in any process. The call itself checks before every write."""
+    while True:
+        await asyncio.sleep(RECHECK_SECONDS)
+        try:
+            edge.standing(await database_sync_to_async(_scope)(elder_id, still_bound))
+        except CallEnded:
+            edge.hang_up(Ending.REVOKED)
+            return
+        except DatabaseError:
+            logger.exception("A call's standing could not be checked")
+
+
+def _scope(elder_id: UUID, still_bound: Callable[[], bool]) -> Scope:
+    if not still_bound():
+        raise CallEnded
+    try:
+        return access_elder(COMPANION, elder_id, Purpose.CONVERSE)
+    except NotFound:
+        raise CallEnded from None
