@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+"""Routes under /api/v1 are a promise: add to them, and never rename or remove one."""
 
-urlpatterns: list[URLPattern] = []
+from django.urls import include, path, re_path
+from django.views.generic import RedirectView
+
+from core.api import schema
+
+app_name = "api"
+urlpatterns = [
+    re_path(r"^(?:v1/?)?$", RedirectView.as_view(pattern_name="api:docs"), name="root"),
+    path("v1/schema", schema.schema, name="schema"),
+    path("v1/docs", schema.docs, name="docs"),
+    *(path("v1/", include(f"{app}.api.urls")) for app in ("core", "devices", "companion", "memory", "stories")),
+    re_path(r"", schema.UnknownRoute.as_view(), name="unknown"),
+]

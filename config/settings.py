@@ -116,6 +116,42 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [assets() / "locale"]
 TIME_ZONE = "UTC"
 
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "core.api.authentication.BearerAuthentication",
+        "core.api.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["core.api.parsing.JsonObjectParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "core.api.errors.respond",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Weilu API",
+    "VERSION": "1",
+    "DESCRIPTION": (
+        "What the family portal does, for programs. Routes call an elder a *subject*. Make a token with "
+        "`POST /api/v1/tokens` and send it as `Authorization: Bearer TOKEN`, or sign in to the portal in this browser."
+    ),
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SORT_OPERATIONS": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    # Names for the choices whose fields share a name.
+    "ENUM_NAME_OVERRIDES": {
+        "ConsentKind": "core.models.Consent.Kind",
+        "DeviceKind": "devices.models.Device.Kind",
+        "MemoryStatus": "memory.api.memories.LISTED_STATUSES",
+        "OrganisationKind": "core.models.Organisation.Kind",
+        "SourceKind": "core.models.SourceKind",
+        "StoryElementKind": "stories.models.StoryElement.Kind",
+        "StoryStatus": "stories.models.StoryRevision.Status",
+    },
+}
+
 CELERY_BROKER_URL = REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -10,9 +10,13 @@ from opsconfig.models import PersonaVersion
 
 
 def persona_for(elder: Elder) -> Persona:
-    published = PersonaVersion.objects.filter(language=elder.script).order_by("created_at").last()
+    return running(elder.script)
+
+
+def running(language: str) -> Persona:
+    published = PersonaVersion.objects.filter(language=language).order_by("created_at").last()
     if published is None:
-        return shipped(elder.script)
+        return shipped(language)
     return Persona(str(published.pk), published.rules, published.end_of_turn_ms)
 
 

@@ -53,6 +53,8 @@ class ApiToken(Row):
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=60)
     digest = models.CharField(max_length=64, unique=True)
+    # Derived from the password that the user had then, so that a new password ends the token.
+    password_stamp = models.CharField(max_length=64)
 
 
 class Organisation(Row):
