@@ -8,9 +8,11 @@ from companion.replies.lexicon import Line, parse
 from companion.replies.moment import Moment
 from companion.replies.phrasebook import phrasebook
 from companion.replies.refusals import subject_of
-from memory.ranking.terms import keywords
+from memory.ranking.terms import NAMING, keywords, read
 from providers.ports import Language
+from providers.text import fold
 
+_BRIEF_TOPIC = 3
 _SAME_QUESTION = 0.6
 """The share of their keywords that makes two questions one."""
 
@@ -29,8 +31,8 @@ class Call:
         self._said = {sentence: turn for turn, reply in enumerate(self.replies) for sentence in sentences(reply)}
         self._answered = [item for item in moment.brief.avoid if is_question(item)]
         self.refused = tuple(self._refused_in_call())
-        topics = [item for item in moment.brief.avoid if not is_question(item)]
-        self._off_limits = frozenset().union(*map(keywords, (*topics, *self.refused)))
+        topics = [item for item in moment.brief.avoid if item.strip() and not is_question(item)]
+        self._declined = (*topics, *self.refused)
 
     def asked(self, replies_ago: int = 1) -> bool:
         return len(self.replies) >= replies_ago and any(map(is_question, sentences(self.replies[-replies_ago])))
@@ -44,8 +46,10 @@ class Call:
         return any(words.lower() in reply.lower() for reply in self.replies)
 
     def is_off_limits(self, text: str, unless_she_raised_it: bool = False) -> bool:
-        hers = self._off_limits & keywords(self.moment.text) if unless_she_raised_it else frozenset()
-        return not hers and bool(self._off_limits & keywords(text))
+        return any(
+            _touches(text, topic) and not (unless_she_raised_it and _touches(self.moment.text, topic))
+            for topic in self._declined
+        )
 
     def is_answered(self, question: str) -> bool:
         words = keywords(question)
@@ -90,6 +94,14 @@ class Call:
                 hers = ""
             elif keywords(turn.content):
                 hers = turn.content
+
+
+def _touches(text: str, topic: str) -> bool:
+    """Any word of a topic named in brief; of a whole sentence, a word that names something, or any two."""
+    terms = read(topic).terms
+    shared = keywords(topic) & keywords(text)
+    enough = 1 if len(keywords(topic)) <= _BRIEF_TOPIC else 2
+    return fold(topic) in fold(text) or len(shared) >= enough or any(terms[term] >= NAMING for term in shared)
 
 
 def _beside_refusal(line: Line) -> str:

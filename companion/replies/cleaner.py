@@ -41,6 +41,7 @@ class Cleaner:
 
     def finish(self) -> list[str]:
         """What was left without a full stop."""
+        self._closers.clear()
         return self.feed("\n")
 
     def _take(self, char: str) -> str:

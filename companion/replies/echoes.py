@@ -1,6 +1,7 @@
 """Saying a little of her own words back to her, with "I" turned to "you". When in doubt, nothing is said back."""
 
 import re
+from collections.abc import Sequence
 
 from companion.replies.lexicon import Clause, Line
 from memory.ranking.terms import keywords
@@ -9,7 +10,8 @@ from providers.text import fold, in_script, words
 
 _CHINESE_CLAUSE = range(5, 14)
 _ENGLISH_CLAUSE = range(3, 10)
-_NOUN_TAGS = ("n", "ns", "nz", "nt")
+_NOUN_PHRASE = re.compile(r"\b(the|my|our) [a-z]+(?=[,.]|$| (was|is|were|had)\b)")
+_NOUN_TAGS = ("n", "ns", "nz", "nt", "s")
 
 
 def turned(line: Line, language: Language, start: int = 0, end: int | None = None) -> str:
@@ -76,6 +78,20 @@ def thing(line: Line, language: Language) -> str:
     return ""
 
 
+def recurring_noun(line: Line, earlier: Sequence[Line], language: Language) -> str:
+    """What she keeps coming back to. Hearing it twice also shows that it was heard and segmented rightly."""
+    if line.lexicon.chinese:
+        spans = [(w.start, w.end) for w in words(line.folded) if w.tag in ("n", "ns") and w.end - w.start > 1]
+    else:
+        spans = [match.span() for match in _NOUN_PHRASE.finditer(line.folded)]
+    for start, end in spans:
+        noun = line.folded[start:end]
+        is_vague = line.lexicon.finds("echo.not_things", noun) or line.lexicon.finds("text.person", noun)
+        if not is_vague and keywords(noun) and any(noun in other.folded for other in earlier):
+            return turned(line, language, start, end)
+    return ""
+
+
 def _core(line: Line, clause: Clause) -> tuple[int, int]:
     lead_in = line.lexicon["echo.lead_in"].match(clause.text)
     tail = line.lexicon["echo.tail"].search(clause.text)
@@ -86,5 +102,5 @@ def _is_whole(line: Line, text: str) -> bool:
     if not line.lexicon.chinese:
         return len(text.split()) in _ENGLISH_CLAUSE and bool(keywords(text))
     tags = [word.tag for word in words(text)]
-    has_verb = any(tag.startswith("v") or tag == "ul" for tag in tags)
+    has_verb = any(tag.startswith("v") or tag in ("ul", "p") for tag in tags)
     return len(text) in _CHINESE_CLAUSE and has_verb and any(tag in _NOUN_TAGS for tag in tags)

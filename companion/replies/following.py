@@ -4,9 +4,12 @@ from companion.replies import echoes, remembering
 from companion.replies.call import Call
 from companion.replies.lexicon import Clause, Line
 from companion.replies.phrasebook import Topic
+from memory.ranking.terms import keywords
 
 _STORY_REACH = 3
 """Turns for which a story stays the subject after she last placed it in the past."""
+_QUIET_SPELL = 3
+"""Replies without a question, after which nods alone would sound like not listening."""
 
 
 def follow(call: Call) -> str:
@@ -56,6 +59,11 @@ def is_in_story(call: Call) -> bool:
     return False
 
 
+def _is_eventful(call: Call) -> bool:
+    in_incident = any(line.has("listening.incident") for line in call.earlier[-2:])
+    return call.line.has("listening.event") or (in_incident and len(keywords(call.moment.text)) > 1)
+
+
 def _echo(call: Call) -> str:
     line, language = call.line, call.language
     if not echoes.can_say_back(line, language) or line.has("listening.sensitive"):
@@ -65,7 +73,7 @@ def _echo(call: Call) -> str:
     if thing := echoes.thing(line, language):
         return _varied(call, "echo_thing", thing=thing)
     # Saying back every line would be parroting.
-    if not _echoed(call, 1) or (not _echoed(call, 2) and topic_of(line)):
+    if not _echoed(call, 1) or (not _echoed(call, 2) and (topic_of(line) or call.asked())):
         clause = echoes.short_clause(line, language)
         return _varied(call, "echo", echo=clause) if clause else ""
     return ""
@@ -96,13 +104,22 @@ def _question(call: Call, topic: str) -> str:
     if is_in_story(call):
         if line.has("listening.resolved"):
             questions = call.phrases.lines["looking_back"]
-        elif line.has("listening.event") and topic != "trade":
+        elif _is_eventful(call) and topic != "trade":
             onward = call.phrases.lines["and_then"]
             questions = [*questions, *onward] if not line.has("listening.incident") or topic == "breakdown" else onward
         elif (figure := lexicon["listening.figure"].search(line.folded)) and echoes.can_say_back(line, call.language):
             person = echoes.turned(line, call.language, *figure.span("person"))
             questions = [call.fresh("about_person", person=person), *questions]
+    if not any(map(call.asked, range(1, _QUIET_SPELL + 1))) and len(call.replies) >= _QUIET_SPELL:
+        questions = [*questions, _about_recurring_noun(call)]
     return next((question for question in questions if question and call.may_ask(question)), "")
+
+
+def _about_recurring_noun(call: Call) -> str:
+    if not echoes.can_say_back(call.line, call.language) or call.line.has("listening.sensitive"):
+        return ""
+    noun = echoes.recurring_noun(call.line, call.earlier[-2 * _QUIET_SPELL :], call.language)
+    return _varied(call, "about_thing", thing=noun) if noun else ""
 
 
 def _remark(call: Call, topic: str, after_echo: bool) -> str:

@@ -83,6 +83,8 @@ def _take_yes_or_no(call: Call) -> str:
         lead = call.moment.brief.lead
         if lead and call.line.has("listening.yes") and _title(call, lead.title).lower() in call.replies[-1].lower():
             return call.fresh("go_ahead")
+        if call.line.has("listening.yes") and remembering.just_suggested(call):
+            return call.fresh("agreed")
     return call.fresh("forgotten") if call.line.has("listening.forgotten") else ""
 
 
@@ -103,7 +105,8 @@ def _keep_company(call: Call, heavy: bool) -> str:
         return ""
     if any(map(find_danger, call.earlier[-_TURNS_A_MOOD_LINGERS:])) and not following.topic_of(call.line):
         return call.fresh("after_danger") or call.always("gently")
-    has_moved_on = following.topic_of(call.line) and not following.is_in_story(call)
+    topic = following.topic_of(call.line)
+    has_moved_on = topic and not call.line.lexicon["topic_flags.storied"].fullmatch(topic)
     if not heavy and (has_moved_on or not _is_after_sorrow(call)):
         return ""
     clause = echoes.short_clause(call.line, call.language) if echoes.can_say_back(call.line, call.language) else ""
@@ -142,11 +145,11 @@ def _meet_pause(call: Call) -> str:
             break
         pauses += 1
     offer = _offer_lead(call) if pauses or not following.is_in_story(call) else ""
-    return offer or (_bank_question(call) if pauses == 1 else "") or call.fresh("quiet")
+    return offer or (_bank_question(call) if pauses == 1 else "") or call.fresh("quiet" if pauses else "nod")
 
 
 def _greeting(call: Call) -> str:
-    address = " ".join(sentences(call.moment.brief.address)).rstrip("。.?？!！")
+    address = " ".join(sentences(call.moment.brief.address.replace("█", ""))).rstrip("。.?？!！")
     if address:
         address = f", {address}" if call.language == "en" else f"{address}，"
     return call.always("greeting", address=address)
@@ -160,7 +163,7 @@ def _offer_lead(call: Call) -> str:
     is_painful = told.has("listening.sensitive") or moods.stated_mood(told) == "grief"
     if not title or is_painful or told.has("listening.secret") or call.has_said(title) or call.is_off_limits(title):
         return ""
-    if lead.question and call.may_ask(lead.question):
+    if lead.question and "█" not in lead.question and call.may_ask(lead.question):
         return call.fresh("lead_question", title=title, question=lead.question)
     return call.fresh("lead", title=title)
 

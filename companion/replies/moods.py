@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 _NEIGHBOURS = 3
 _MARGIN = 0.05
+_NEAR_ENOUGH = 0.42
 _SHORTEST = 8
 
 
@@ -43,7 +44,7 @@ def sounds_heavy(line: Line) -> bool:
         logger.warning("Listening by patterns alone: %s", error)
         return False
     heavy, light = (float(np.sort(nearness[side])[-_NEIGHBOURS:].mean()) for side in (is_heavy, ~is_heavy))
-    return heavy - light > _MARGIN
+    return heavy > _NEAR_ENOUGH and heavy - light > _MARGIN
 
 
 @cache

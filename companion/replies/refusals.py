@@ -9,6 +9,8 @@ from memory.ranking.terms import read
 
 Wish = Literal["forget", "secret", "declining"]
 _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
+_TELLING_ANYWAY = 4
+"""Characters after "Don't ask!" which show that she means to tell it."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _is_hers_now(line: Line, index: int, match: re.Match[str]) -> bool:
         lexicon.finds("refusal.reported", text) for text in (before, previous)
     ):
         return False
-    goes_on = sum(len(later.text) for later in line.clauses[index + 1 :]) > 4
+    goes_on = sum(len(later.text) for later in line.clauses[index + 1 :]) >= _TELLING_ANYWAY
     return not (goes_on and lexicon.finds("refusal.exclaiming", clause.text))
 
 

@@ -45,21 +45,34 @@ def answer_if_known(call: Call) -> str:
 
 def suggestion(call: Call) -> str:
     """When she does not know what to do, eat or listen to: something that she said she likes."""
-    wants_pastime = "pastime" in asks(read(call.moment.text))
-    if not wants_pastime and not call.line.has("listening.wanting_ideas"):
+    if not _wants_ideas(call.line) or call.line.has("text.past"):
         return ""
+    wants_pastime = not call.line.has("listening.wanting_ideas")
     for fact in _volunteerable(call, (*call.moment.recalled, *_said_in_call(call))):
         memory, worded = read(fact.text), _worded(call, fact, after_you=True)
         if fact.about != "self" or memory.lexicon.dislike.search(memory.folded):
             continue
         if wants_pastime and is_pastime(memory, fact.category):
             key = "suggest_walk" if _parsed(call, fact).has("echo.walking") else "suggest_pastime"
-            today = call.moment.now.date()
-            day = today + timedelta(days="tomorrow" in read(call.moment.text).days)
-            return call.fresh(key, fact=worded, when=call.phrases.day(day, today))
+            return call.fresh(key, fact=worded, when=_time_in_question(call))
         if not wants_pastime and fact.category in ("preference", "habit", "diet"):
             return call.fresh("suggest", fact=worded)
     return call.fresh("no_idea") if call.line.has("listening.at_a_loss") else ""
+
+
+def just_suggested(call: Call) -> bool:
+    return bool(call.earlier) and _wants_ideas(call.earlier[-1])
+
+
+def _wants_ideas(line: Line) -> bool:
+    return "pastime" in asks(read(line.original)) or line.has("listening.wanting_ideas")
+
+
+def _time_in_question(call: Call) -> str:
+    asked, today = read(call.moment.text), call.moment.now.date()
+    if "tomorrow" in asked.days:
+        return call.phrases.day(today + timedelta(days=1), today)
+    return str(call.phrases.calendar["this_evening"]) if "evening" in asked.times else call.phrases.day(today, today)
 
 
 def warning(call: Call) -> str:
@@ -87,13 +100,15 @@ def link(call: Call) -> str:
 
 def _said_in_call(call: Call) -> list[Fact]:
     """What she said minutes ago is not yet a memory, but she would not expect it to be forgotten."""
-    told: list[str] = []
+    turns: list[list[str]] = []
     for line in call.earlier:
         intent = intent_of(line)
-        if intent in (Intent.CORRECTION, Intent.REFUSAL):
-            told.clear()
+        if intent is Intent.CORRECTION:
+            doubted = keywords(line.original)
+            turns = [[text for text in turn if not doubted & keywords(text)] for turn in turns[:-1]]
         elif intent is Intent.NONE and not line.has("text.question") and not asks(read(line.original)):
-            told += sentences(line.original)
+            turns.append(sentences(line.original))
+    told = [text for turn in turns for text in turn]
     category = {text: "habit" if parse(text, call.language).has("listening.routine") else "event" for text in told}
     candidates = [Candidate(text, text, category[text], None) for text in reversed(category)]
     return [

@@ -23,7 +23,11 @@ def by_keywords(query: Reading, memories: Sequence[Reading]) -> list[float]:
     rarity = {term: 1 - 0.5 * math.log(count) / math.log(len(memories) + 20) for term, count in holders.items()}
     scores = []
     for memory, terms in zip(memories, shared, strict=True):
-        weights = {term: max(query.terms[term], memory.terms[term]) for term in terms}
+        weights = {
+            # One character counts as a word only where both texts use it as one.
+            term: (max if len(term) > 1 else min)(query.terms[term], memory.terms[term])
+            for term in terms
+        }
         whole = [term for term, weight in weights.items() if weight >= DESCRIBING]
         # The pieces of a word that matched whole are the same evidence over again.
         apart = (term for term in terms if not any(term != word and term in word for word in whole))
@@ -59,8 +63,10 @@ def asks(query: Reading) -> frozenset[str]:
 
 def is_pastime(memory: Reading, category: str) -> bool:
     lexicon = memory.lexicon
-    return category in _LEISURE and not (
-        lexicon.dislike.search(memory.folded) or lexicon.consuming.search(memory.folded)
+    return (
+        category in _LEISURE
+        and lexicon.doing.search(memory.folded) is not None
+        and not (lexicon.dislike.search(memory.folded) or lexicon.chore.search(memory.folded))
     )
 
 
@@ -75,11 +81,11 @@ def _fit(asked: frozenset[str], query: Reading, memory: Reading, category: str) 
             fit += 0.0 if other_day else 1.3
     if "pastime" in asked and is_pastime(memory, category):
         if same_time:
-            fit += 2.2
+            fit += 2.8
         elif not (query.times and memory.times) and not memory.days:
             fit += 1.1
-    if "likes" in asked and category == "preference":
-        fit += 1.1
+    if "likes" in asked and (category == "preference" or memory.lexicon.liking.search(memory.folded)):
+        fit += 1.1 + same_time
     return fit
 
 
@@ -103,6 +109,6 @@ def by_meaning(query: Vector | None, vectors: Sequence[Vector | None]) -> list[f
         baseline = max(among, float(np.median(nearness)))
         lift = (nearness - baseline) / max(1 - baseline, 0.05)
         # Among many memories, some lie near by chance.
-        needed = 0.33 + 0.035 * math.log(len(usable))
-        scores[list(usable)] = np.clip(lift / needed, -0.2, 2)
+        needed = 0.37 + 0.035 * math.log(len(usable))
+        scores[list(usable)] = np.clip(lift / needed, 0, 2)
     return [float(score) for score in scores]

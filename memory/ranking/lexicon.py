@@ -27,8 +27,10 @@ class Lexicon:
     synonym: Pattern
     trivia: Pattern
     herself: Pattern
+    liking: Pattern
     dislike: Pattern
-    consuming: Pattern
+    doing: Pattern
+    chore: Pattern
     recurring: Pattern
     asks: dict[str, Pattern]
     times: dict[str, Pattern]
@@ -63,8 +65,10 @@ def _load(tongue: str) -> Lexicon:
         synonym=pattern("|".join(map(re.escape, sorted(same, key=len, reverse=True)))),
         trivia=pattern(data["trivia"]),
         herself=pattern(data["herself"]),
+        liking=pattern(data["liking"]),
         dislike=pattern(data["dislike"]),
-        consuming=pattern(data["consuming"]),
+        doing=pattern(data["doing"]),
+        chore=pattern(data["chore"]),
         recurring=pattern(data["recurring"]),
         asks=patterns("asks"),
         times=patterns("times"),
