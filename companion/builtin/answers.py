@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from companion.builtin.classifiers import classifiers
 from companion.builtin.clauses import Clause
 from companion.builtin.lexicon import Lexicon, lexicon_for
-from companion.builtin.people import subject_of
+from companion.builtin.people import Mention, Subject, mentions, subject_of, with_subject
 from companion.extraction.proposals import HIDDEN, Answer, Dialogue
-from providers.text import fold
+from providers.text import fold, words
 
 LONGEST_BARE_ANSWER = 10
 LONGEST_QUESTION = 200
@@ -45,6 +45,8 @@ def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
         if whole and scores.fact > 0.45:
             first.text, first.scores, first.vector = whole, scores, vector
             first.subject = subject_of(whole, fold(whole), first.lexicon, frozenset())
+        else:
+            _take_subject(first, exchange.question)
         said = [clause for clause in exchange.reply if not clause.bar and not clause.has("dodging")]
         if any(clause.bar in ("request", "withheld") for clause in exchange.reply) or not said:
             continue
@@ -57,6 +59,22 @@ def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
         ):
             answers.append(Answer(exchange.line, said[0].quote))
     return tuple(answers)
+
+
+def _take_subject(first: Clause, question: str) -> None:
+    """A reply with no subject of its own is about whomever the question was: 您老伴身体怎么样 / 有糖尿病."""
+    lexicon, folded, pronoun = first.lexicon, fold(question), first.subject.mention
+    if first.subject.kind not in ("unsaid", "pronoun") or lexicon is not lexicon_for(question):
+        return
+    people = mentions(folded, lexicon)
+    if people and (pronoun or not lexicon.has("towards", folded[: people[0].start].removesuffix("您"))):
+        person = lexicon.phrases["my"] + question[people[0].name_start : people[0].end]
+        first.text = with_subject(first.text, person, pronoun, lexicon)
+        first.subject = subject_of(first.text, first.folded, lexicon, frozenset())
+    elif not pronoun and lexicon.has("pronoun", folded) and not lexicon.has("you", folded):
+        first.subject = Subject("pronoun", Mention(0, 0, 0))
+    elif not pronoun and lexicon.has("you", folded):
+        first.addressed = True
 
 
 def _complete(exchange: Exchange) -> str:
@@ -77,9 +95,9 @@ def _complete(exchange: Exchange) -> str:
 
 
 def _is_bare(answer: Clause) -> bool:
-    if answer.has("no") or answer.has("yes") or answer.has("me") or answer.subject.kind in ("pronoun", "listener"):
+    if answer.has("no") or answer.has("yes") or answer.has("me") or answer.subject.kind in ("pronoun", "outsider"):
         return False
-    return answer.scores["fragment"] > 0.3 or (answer.size <= 3 and answer.scores.idle < 0.7)
+    return answer.scores["fragment"] > 0.3 or (answer.size <= 4 and answer.scores.idle < 0.6)
 
 
 def _frame(question: str, lexicon: Lexicon) -> str:
@@ -101,6 +119,8 @@ def _fill(frame: str, gap: re.Match[str], answer: Clause) -> str:
     before, after, said = frame[: gap.start()], frame[gap.end() :], answer.text
     if not _fits(gap[0], answer):
         return ""
+    if before.endswith(("做", "干")) and after == "的" and words(said)[0].tag[0] in "vp":
+        before = before[:-1]
     # She may repeat the words on either side of the gap: 在哪儿住 / 在天津住.
     repeated = next((n for n in range(min(len(before), len(said) - 1), 0, -1) if before.endswith(said[:n])), 0)
     said = said[repeated:]

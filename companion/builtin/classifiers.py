@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.builtin.features import clause_features, gap_features
+from companion.builtin.features import clause_features, gap_features, plain
 from companion.builtin.lexicon import DATA, lexicon_for
 from providers.ports import Vectors
 from providers.registry import local_embedder
@@ -69,7 +69,8 @@ class Classifiers:
 
     def classify(self, folded: Sequence[str]) -> list[tuple[Scores, Vectors]]:
         """Each text's scores and embedding, in one batch."""
-        distinct = list(dict.fromkeys(folded))
+        texts = [plain(text, lexicon_for(text)) for text in folded]
+        distinct = list(dict.fromkeys(texts))
         if not distinct:
             return []
         results = {}
@@ -78,7 +79,7 @@ class Classifiers:
             logits = vector @ self._meaning + self._wording.total(features) / len(features) ** 0.5 + self._bias
             odds = np.exp(logits - logits.max())
             results[text] = Scores(zip(self._kinds, (odds / odds.sum()).tolist(), strict=True)), vector
-        return [results[text] for text in folded]
+        return [results[text] for text in texts]
 
     def breaks(self, parts: Sequence[Word]) -> list[float]:
         """How likely a clause is to begin at each word but the first."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from companion.builtin.classifiers import Scores, classifiers
@@ -13,17 +14,20 @@ from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote, Statem
 from providers.ports import Vectors
 from providers.text import fold
 
-Bar = Literal["hidden", "withheld", "request", "question", "supposed", "retold", "retracted"]
+Bar = Literal["hidden", "withheld", "request", "reason", "question", "supposed", "retold", "retracted"]
 
 
 @dataclass(eq=False)
 class Clause:
     quote: Quote
     text: str
-    """Tidied, in her script."""
+    """Tidied, in her script. A bare answer or a correction may rewrite it."""
+    said: str
+    """`text` before any rewriting."""
     sentence: int
     """Counted through the whole conversation."""
     run_on: bool
+    pause: bool
     follows: Quote | None
     """The clause before it in the line, if nothing but punctuation and fillers lies between."""
     lexicon: Lexicon
@@ -32,6 +36,8 @@ class Clause:
     subject: Subject
     bar: Bar | None = None
     """Why it cannot be taken as a fact."""
+    addressed: bool = False
+    """It opens her reply to a question about herself."""
     support: tuple[Quote, ...] = ()
     """Her other words that `text` draws on."""
 
@@ -80,8 +86,10 @@ def read_clauses(dialogue: Dialogue) -> list[Clause]:
         Clause(
             quote=Quote(draft.line, draft.piece.start, draft.piece.end),
             text=draft.text,
+            said=draft.text,
             sentence=draft.sentence,
             run_on=draft.piece.run_on,
+            pause=draft.piece.pause,
             follows=draft.follows,
             lexicon=draft.lexicon,
             scores=scores,
@@ -102,12 +110,17 @@ def _drafts(line: Line, sentence: int) -> Iterator[_Draft]:
         folded = fold(text)
         if unreadable:
             follows = None
-        elif text and not lexicon.has("tag_question", folded):
+        elif text and not lexicon.has("tag_question", folded) and not (_gropes(piece, folded, lexicon) and follows):
             hidden = lexicon.has("secret", folded) or _cut_by_hidden(line.text, piece, folded, lexicon)
             bar: Bar | None = "hidden" if hidden else "question" if piece.asked else None
             yield _Draft(line.number, piece, text, sentence, follows, lexicon, bar)
             follows = Quote(line.number, piece.start, piece.end)
         sentence += piece.ends_sentence
+
+
+def _gropes(piece: Piece, folded: str, lexicon: Lexicon) -> bool:
+    """She hunts for a word in mid-sentence, and asks nobody."""
+    return not piece.ends_sentence and lexicon.has("groping", folded)
 
 
 def _cut_by_hidden(text: str, piece: Piece, folded: str, lexicon: Lexicon) -> bool:
@@ -117,16 +130,22 @@ def _cut_by_hidden(text: str, piece: Piece, folded: str, lexicon: Lexicon) -> bo
     return before_hidden or (after_hidden and not lexicon["me"].match(folded))
 
 
+def _is_bare_subject(clause: Clause) -> bool:
+    return clause.lexicon.language == "zh" and clause.has("bare_subject")
+
+
 def join(clauses: Sequence[Clause]) -> Statement:
     """Clauses as one statement, with a quote for each stretch of her words."""
     phrases = clauses[0].lexicon.phrases
     text, quotes = clauses[0].text, [clauses[0].quote]
-    for before, clause in zip(clauses, clauses[1:], strict=False):
+    for before, clause in pairwise(clauses):
         adjacent = clause.follows == before.quote
         if phrases["space"] and clause.sentence != before.sentence:
             text += phrases["stop"] + phrases["space"]
         else:
-            text += phrases["space"] if phrases["space"] and clause.run_on and adjacent else phrases["comma"]
+            text += (
+                phrases["space"] if adjacent and (not clause.pause or _is_bare_subject(before)) else phrases["comma"]
+            )
         text += clause.text
         if adjacent:
             quotes[-1] = Quote(clause.line, quotes[-1].start, clause.quote.end)

@@ -25,5 +25,9 @@ def read_examples() -> list[Example]:
 
 def digest() -> str:
     """Changes whenever the data that shapes the weights does."""
-    cues = [lexicon[cue].pattern for lexicon in map(lexicon_of, LANGUAGES) for cue in lexicon.cues]
+    cues = [
+        lexicon[name].pattern
+        for lexicon in map(lexicon_of, LANGUAGES)
+        for name in (*lexicon.cues, "connective", "dialect_me")
+    ]
     return hashlib.sha256("\n".join([*map("\t".join, read_examples()), *cues]).encode()).hexdigest()

@@ -8,6 +8,8 @@ from companion.builtin.people import mentions
 
 MOST_CLAUSES = 5
 SURE = 0.5
+KINDRED = ({"profile", "event"}, {"profile", "family"}, {"preference", "habit"}, {"plan", "event"})
+"""Kinds so close that a following clause of the other one only adds a detail."""
 
 
 def gather(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
@@ -39,24 +41,45 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
     last, scores = run[-1], clause.scores
     if clause.line != last.line:
         return False
-    if _reverses(clause, run):
+    if _reverses(clause, run) or (clause.sentence == last.sentence and _contrasts(clause, last, leads_on)):
         return True
     if len(run) >= MOST_CLAUSES:
         return False
     if clause.sentence != last.sentence:
-        bare = scores["fragment"] > SURE and clause.subject.kind == "unsaid"
-        return bare and not leads_on and head(run).scores.fact > SURE
-    if all(is_lead(member) or member.scores.best() == "fragment" for member in run):
-        return scores.idle < 0.7 and not _changes_person(clause, run)
-    if is_lead(clause) and leads_on:
-        return False
-    if clause.has("dangling") and scores.idle < SURE and not _changes_person(clause, run):
-        return True
-    if scores.idle > 0.6 or head(run).scores.idle > 0.6:
-        return False
+        bare = clause.size <= 6 and scores["fragment"] > 0.3 and not clause.has("dodging")
+        return (
+            bare
+            and clause.subject.kind != "pronoun"
+            and not clause.has("me")
+            and not leads_on
+            and head(run).scores.fact > SURE
+        )
     if _changes_person(clause, run):
         return False
-    return not _is_another_fact(clause, run)
+    if all(member.has("no") for member in run):
+        return False
+    if all(is_lead(member) or member.scores.best() == "fragment" for member in run):
+        return scores.idle < 0.7
+    if (is_lead(clause) and leads_on) or clause.has("episode"):
+        return False
+    if clause.has("dangling") and scores.idle < SURE:
+        return True
+    # A guessed break may fall inside a phrase, so it takes more to part the two sides.
+    unsure = not clause.pause and clause.subject.kind == "unsaid"
+    if _is_idle(clause, 0.9 if unsure else 0.75) or _is_idle(head(run), 0.9 if unsure else 0.6):
+        return False
+    return not _is_another_fact(clause, run, 0.85 if unsure else 0.6)
+
+
+def _is_idle(clause: Clause, beyond: float) -> bool:
+    """Small talk that brings its own subject or time is more plainly apart from the fact beside it."""
+    apart = clause.subject.kind != "unsaid" or clause.has("now") or clause.has("aside")
+    return clause.scores.idle > (0.5 if apart else beyond)
+
+
+def _contrasts(clause: Clause, last: Clause, leads_on: bool) -> bool:
+    """老郑啊，不是师傅，是同事: each part needs the others."""
+    return (clause.has("contrasting") and leads_on) or (last.has("contrasting") and clause.has("leaning"))
 
 
 def _reverses(clause: Clause, run: Sequence[Clause]) -> bool:
@@ -77,11 +100,13 @@ def _changes_person(clause: Clause, run: Sequence[Clause]) -> bool:
     return kind == "other" or kind != (said[0] if said else "self")
 
 
-def _is_another_fact(clause: Clause, run: Sequence[Clause]) -> bool:
+def _is_another_fact(clause: Clause, run: Sequence[Clause], needed: float) -> bool:
     first = head(run)
     kind, first_kind = clause.scores.best(FACTS), first.scores.best(FACTS)
-    if clause.scores.fact < 0.6 or first.scores.fact < SURE:
-        return clause.subject.kind == "self" and first.scores.fact >= SURE and clause.scores["story"] < SURE
+    if clause.scores.fact < needed or first.scores.fact < SURE:
+        return clause.subject.kind == "self" and first.scores.fact >= SURE and clause.scores.idle > 0.3
+    if any(member.has("past") for member in run) and not clause.has("still") and clause.subject.kind == "unsaid":
+        return False
     if (kind in HEALTH) != (first_kind in HEALTH) and clause.scores.of(*HEALTH) > 0.6:
         return not clause.has("bound") or clause.has("body")
     shared = any(clause.topic_words & member.topic_words for member in run)
@@ -91,6 +116,8 @@ def _is_another_fact(clause: Clause, run: Sequence[Clause]) -> bool:
         return True
     if first_kind == "family" or any(member.subject.kind in ("other", "pronoun") for member in run):
         return False
+    if clause.size >= 6 and clause.has("regular") and kind == "habit" and first_kind != "habit":
+        return True
     if kind == first_kind:
         return kind == "preference" and clause.has("liking") and first.has("liking")
-    return clause.scores[kind] > 0.6 and clause.size >= 4
+    return clause.scores[kind] > needed and clause.size >= 4 and {kind, first_kind} not in KINDRED

@@ -8,6 +8,11 @@ from companion.builtin.lexicon import Lexicon, size
 from providers.text import Word, words
 
 
+def plain(folded: str, lexicon: Lexicon) -> str:
+    """Without what says nothing of a clause's kind: an opening 不过, or which word for "I" her dialect has."""
+    return lexicon["dialect_me"].sub(lexicon.phrases["me"], lexicon["connective"].sub("", folded) or folded)
+
+
 def tokens(folded: str, lexicon: Lexicon) -> list[Word]:
     if lexicon.language == "zh":
         return [word for word in words(folded) if word.text.strip()]

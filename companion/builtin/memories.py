@@ -1,39 +1,25 @@
 """Turns runs of clauses into memories: which to keep, of what kind, and about whom."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
+from companion.builtin.attribution import attribute
 from companion.builtin.classifiers import FACTS, HEALTH, LIFE, Scores, classifiers
 from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import gather, head, is_lead
 from companion.builtin.lexicon import lexicon_for
-from companion.builtin.people import Mention, mentions
-from companion.extraction.proposals import Category, MemoryProposal, Quote, Statement
+from companion.extraction.proposals import Category, MemoryProposal
 from providers.text import fold
 
 KEEP = 0.5
+KEEP_SIGNALLED = 0.35
+"""Enough where her wording also signals a lasting fact: 喜欢, 每天, 老家."""
+KEEP_DOUBTFUL = 0.72
+SIGNALS = ("liking", "identity", "regular", "years", "able")
 IMPORTANCE = {"medication": 0.8, "discomfort": 0.7, "family": 0.7, "profile": 0.7, "preference": 0.6, "plan": 0.6}
 PRONOUN_REACH = 8
 """How many clauses back a pronoun may look for its person."""
-
-
-@dataclass(frozen=True)
-class Person:
-    clause: Clause
-    mention: Mention
-
-    @property
-    def name(self) -> str:
-        return self.clause.text[self.mention.name_start : self.mention.end]
-
-    @property
-    def phrase(self) -> str:
-        return self.clause.text[self.mention.start : self.mention.end]
-
-    @property
-    def quotes(self) -> tuple[Quote, ...]:
-        return (self.clause.quote, *self.clause.support)
 
 
 def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]]) -> tuple[MemoryProposal, ...]:
@@ -44,7 +30,9 @@ def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]
     found = []
     for run, (whole, _) in zip(runs, classifiers().classify([fold(join(run).text) for run in runs]), strict=True):
         scores = Scores({kind: (whole[kind] + head(run).scores[kind]) / 2 for kind in whole})
-        judged = _judge_told(run, scores, not openings.isdisjoint(run)) if head(run) in told else _judge(run, scores)
+        judged = (
+            _judge_told(run, scores, not openings.isdisjoint(run)) if told.intersection(run) else _judge(run, scores)
+        )
         start = position[run[0]]
         if judged and (memory := _propose(run, *judged, clauses[max(start - PRONOUN_REACH, 0) : start])):
             found.append(memory)
@@ -53,23 +41,41 @@ def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]
 
 def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     """The run's category and how sure that is, if it is worth remembering."""
-    if all(map(is_lead, run)) or sum(clause.size for clause in run) < 3 or head(run).subject.kind == "listener":
+
+    def says(pattern: str) -> bool:
+        return any(clause.has(pattern) for clause in run)
+
+    if all(map(is_lead, run)) or sum(clause.size for clause in run) < 3 or (len(run) == 1 and says("leaning")):
         return None
     named = any(clause.subject.kind in ("self", "other") for clause in run)
-    lived = scores["story"] if named and any(clause.has("past") or clause.has("recent") for clause in run) else 0
+    lived = scores["story"] if named and (says("past") or says("recent") or says("years")) else 0
     # A clause with a subject is no fragment, whatever else it is.
     sure = (scores.fact + lived) / (1 - scores["fragment"] * (0.8 if named or len(run) > 1 else 0))
-    if sure < KEEP:
+    signalled = named and any(map(says, SIGNALS)) and scores["denial"] < 0.3
+    if says("contrasting") and len(run) > 2 and any(clause.subject.kind == "other" for clause in run):
+        return "family", max(sure, KEEP)
+    if sure < (KEEP_SIGNALLED if signalled else KEEP) or (says("aside") and says("errand") and not says("time")):
         return None
     kind = scores.best(HEALTH if scores.of(*HEALTH) > scores.of(*LIFE) else LIFE)
-    return ("event" if lived > scores[kind] else kind), sure
+    if kind in HEALTH:
+        long_over = says("past") and not (says("still") or says("diagnosis") or says("now") or kind == "medication")
+        return ("event" if long_over else kind), sure
+    if head(run).subject.kind == "outsider" and (not says("you") or scores["preference"] < 0.6):
+        return None
+    # What she did today is small talk unless it is plainly more; so is a scrap that names nobody and signals nothing.
+    doubtful = says("today") and kind != "plan" if named else not any(map(says, (*SIGNALS, "time", "past")))
+    if doubtful and not signalled and sure < KEEP_DOUBTFUL:
+        return None
+    if kind == "event" and says("regular") and not (says("past") or says("recent")):
+        return "habit", sure
+    return ("event" if lived > scores[kind] and not says("years") else kind), sure
 
 
 def _judge_told(run: Sequence[Clause], scores: Scores, opens: bool) -> tuple[str, float] | None:
     """A story leaves the event that it opens with, and what is still true; its old injuries are not her health today."""
     kind = scores.best(FACTS)
-    lasting = kind in ("profile", "family", "event") or any(clause.has("still") for clause in run)
-    if scores.fact > 0.65 and lasting:
+    lasting = kind == "profile" or (kind == "family" and opens) or any(clause.has("still") for clause in run)
+    if scores.fact > 0.65 and lasting and head(run).subject.kind != "unsaid":
         return kind, scores.fact
     if opens and not any(clause.has("resuming") or clause.has("sequel") for clause in run[:1]):
         return ("profile" if scores["profile"] > 0.35 else "event"), scores.fact + scores["story"]
@@ -77,111 +83,32 @@ def _judge_told(run: Sequence[Clause], scores: Scores, opens: bool) -> tuple[str
 
 
 def _propose(run: Sequence[Clause], kind: str, sure: float, earlier: Sequence[Clause]) -> MemoryProposal | None:
-    statement, lexicon = join(run), run[0].lexicon
-    leading = next((clause for clause in run if clause.subject.kind not in ("unsaid", "listener")), None)
-    person = None
-    if leading is None:
-        if person := _carried_over(run[0], kind, earlier):
-            statement = _with_person(run, person, Mention(0, 0, 0))
-    elif leading.subject.kind == "pronoun" and leading.subject.mention:
-        if person := _last_person(earlier):
-            statement = _with_person(run[run.index(leading) :], person, leading.subject.mention)
-        elif kind != "event" and not lexicon.has("me", fold(statement.text)):
-            return None
-        elif kind in HEALTH and not _about_her(leading, leading.subject.mention):
-            return None
-    elif leading.subject.mention:
-        person = Person(leading, leading.subject.mention)
-        if kind in HEALTH and _about_her(leading, leading.subject.mention):
-            person = None
-    elif kind in HEALTH:
-        person = _cared_for(run, earlier)
-        kind = "family" if person else kind
-    if person and kind in ("preference", "habit", "profile"):
+    found = attribute(run, kind, earlier)
+    if found is None:
+        return None
+    statement, lexicon = join(found.clauses), run[0].lexicon
+    if connective := lexicon["connective"].match(fold(statement.text)):
+        rest = statement.text[connective.end() :]
+        statement = replace(statement, text=rest[:1].upper() + rest[1:])
+    if found.subject and kind in ("preference", "habit", "profile"):
         kind = "family"
-    folded = fold(statement.text)
-    passing = _is_passing(kind, folded, run[0])
+    passing = _is_passing(kind, fold(statement.text), run[0])
     return MemoryProposal(
         statement,
         cast(Category, kind),
-        about="other" if person else "self",
-        subject=person.name if person else "",
+        about="other" if found.subject else "self",
+        subject=found.subject,
         time_phrase=_time_phrase(run),
         confidence=round(min(0.5 + sure / 2, 0.99), 2),
-        importance=round(IMPORTANCE.get(kind, 0.5) - 0.2 * passing - 0.2 * bool(person and kind in HEALTH), 2),
+        importance=round(IMPORTANCE.get(kind, 0.5) - 0.2 * passing - 0.2 * bool(found.subject and kind in HEALTH), 2),
         passing=passing,
     )
 
 
-def _about_her(clause: Clause, subject: Mention) -> bool:
-    """女儿说我血压高: someone else speaks or acts, and the health is hers."""
-    rest = clause.folded[subject.end :]
-    me = clause.lexicon["me"].search(rest)
-    others = [mention for mention in mentions(rest, clause.lexicon) if me and mention.start >= me.start()]
-    return bool(me and not others and clause.lexicon.has("reporting", rest[: me.start()]))
-
-
-def _cared_for(run: Sequence[Clause], earlier: Sequence[Clause]) -> Person | None:
-    """我给老伴打针: she acts, and the health is someone else's."""
-    clause = head(run)
-    verb = clause.lexicon["caring"].search(clause.folded)
-    if not verb or clause.lexicon["me"].fullmatch(clause.folded[verb.end() :].strip()[:1]):
-        return None
-    for mention in mentions(clause.folded, clause.lexicon):
-        if mention.end > verb.end():
-            return Person(clause, mention)
-    return _last_person(earlier) if clause.lexicon["pronoun"].search(clause.folded, verb.end()) else None
-
-
-def _last_person(earlier: Sequence[Clause]) -> Person | None:
-    for clause in reversed(earlier):
-        if clause.bar in ("withheld", "retold", "hidden", "request"):
-            return None
-        if clause.subject.kind == "other" and clause.subject.mention:
-            return Person(clause, clause.subject.mention)
-        if clause.subject.kind != "pronoun" and (people := mentions(clause.folded, clause.lexicon)):
-            return Person(clause, people[-1])
-    return None
-
-
-def _carried_over(first: Clause, kind: str, earlier: Sequence[Clause]) -> Person | None:
-    """The person whom a clause with no subject goes on about, or None when that is herself."""
-    for index in range(len(earlier) - 1, -1, -1):
-        clause = earlier[index]
-        if clause.subject.kind == "unsaid":
-            continue
-        if clause.subject.kind not in ("other", "pronoun") or not clause.subject.mention:
-            return None
-        same_matter = (kind in HEALTH) == (clause.scores.of(*HEALTH) > KEEP)
-        if clause.sentence == first.sentence:
-            carries = not clause.lexicon.has("me", clause.folded[clause.subject.mention.end :]) and (
-                clause.scores.idle < 0.6 or is_lead(clause) or clause.has("ailment")
-            )
-        elif clause.line == first.line:
-            carries = clause.scores.fact > KEEP and (same_matter or not first.has("now"))
-        else:
-            adjoining = earlier[-1].line == clause.line and first.line - clause.line <= 2
-            carries = (
-                adjoining and same_matter and kind in ("discomfort", "medication", "family") and not first.has("now")
-            )
-        return _last_person(earlier[: index + 1]) if carries else None
-    return None
-
-
-def _with_person(run: Sequence[Clause], person: Person, place: Mention) -> Statement:
-    first = run[0]
-    possessive = (
-        "'s" if first.lexicon.language == "en" and first.folded[place.start : place.end] in ("his", "her") else ""
-    )
-    space = first.lexicon.phrases["space"] if place.end == 0 else ""
-    text = first.text[: place.start] + person.phrase + possessive + space + first.text[place.end :]
-    return join([replace(first, text=text, support=first.support + person.quotes), *run[1:]])
-
-
 def _time_phrase(run: Sequence[Clause]) -> str:
     for clause in run:
-        if found := clause.lexicon["time"].search(clause.folded):
-            return clause.text[found.start() : found.end()]
+        if found := clause.lexicon["time"].search(fold(clause.said)):
+            return clause.said[found.start() : found.end()]
     return ""
 
 

@@ -19,7 +19,8 @@ class Mention:
 
 @dataclass(frozen=True)
 class Subject:
-    kind: Literal["self", "other", "pronoun", "listener", "unsaid"]
+    kind: Literal["self", "other", "pronoun", "outsider", "unsaid"]
+    """An outsider is the companion, or someone whom she does not name."""
     mention: Mention | None = None
 
 
@@ -36,22 +37,39 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
     for person in people:
         if lexicon.has("identifying", folded[: person.start]):
             return Subject("other", person)
+    # 老大上小学那年我学骑车: a person inside the time phrase is not the subject.
+    if lexicon["setting"].match(folded):
+        return Subject("self")
     me, you, pronoun = (lexicon[name].search(folded) for name in ("me", "you", "pronoun"))
     candidates = [(person.start, Subject("other", person)) for person in people[:1]]
     if name := _leading_name(text, folded, opening, lexicon, names):
         candidates.append((name.start, Subject("other", name)))
     if pronoun:
         candidates.append((pronoun.start(), Subject("pronoun", Mention(pronoun.start(), *pronoun.span()))))
-    if me:
+    if me and not (me.start() and lexicon.has("towards", folded[: me.start()]) and not people):
         candidates.append((me.start(), Subject("self")))
     if you and you.start() <= opening:
-        candidates.append((you.start(), Subject("listener")))
+        candidates.append((you.start(), Subject("outsider")))
+    if (stranger := lexicon["stranger"].search(folded)) and not lexicon.has("me", folded[stranger.end() :]):
+        # 我们楼有个人: whatever comes before only says where the stranger is.
+        candidates.append(
+            (stranger.start() if lexicon.has("towards", folded[: stranger.start()]) else -1, Subject("outsider"))
+        )
     for start, subject in sorted(candidates, key=lambda candidate: candidate[0]):
         if subject.mention and lexicon.has("together", folded[subject.mention.end :]) and me:
             return Subject("self")
         if not subject.mention or start <= opening or not lexicon.has("towards", folded[:start]):
             return subject
     return Subject("unsaid")
+
+
+def with_subject(text: str, person: str, pronoun: Mention | None, lexicon: Lexicon) -> str:
+    """The clause with the person in place of its pronoun, or in front when it has none."""
+    if not pronoun or not pronoun.end:
+        space = lexicon.phrases["space"]
+        return person + space + (text[0].lower() + text[1:] if space else text)
+    possessive = "'s" if text[pronoun.start : pronoun.end].lower() in ("his", "her", "their") else ""
+    return text[: pronoun.start] + person + possessive + text[pronoun.end :]
 
 
 def _leading_name(text: str, folded: str, opening: int, lexicon: Lexicon, names: frozenset[str]) -> Mention | None:
@@ -68,7 +86,11 @@ def _leading_name(text: str, folded: str, opening: int, lexicon: Lexicon, names:
     for start in dict.fromkeys((0, opening)):
         if known := next((name for name in sorted(names) if folded.startswith(name, start)), None):
             return Mention(start, start, start + len(known))
-    for part in words(folded):
-        if part.start == opening and part.tag.startswith("nr") and lexicon["given_name"].fullmatch(part.text):
-            return Mention(opening, opening, part.end)
+    tagged = {part.end for part in words(folded) if part.start == opening and part.tag.startswith("nr")}
+    for end in (opening + 3, opening + 2):
+        name = folded[opening:end]
+        signs = (end in tagged, lexicon["given_name"].fullmatch(name), lexicon["name_verb"].match(folded, end))
+        ordinary = any(lexicon.has(kind, name) for kind in ("body", "ailment", "medicine", "me", "time", "negation"))
+        if sum(map(bool, signs)) >= 2 and not ordinary:
+            return Mention(opening, opening, end)
     return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from companion.builtin.classifiers import classifiers
 from companion.builtin.features import tokens
@@ -10,8 +11,9 @@ from companion.builtin.lexicon import Lexicon, size
 from companion.extraction.proposals import HIDDEN
 from providers.text import fold
 
-LONGEST_PIECE = 160
-"""Characters. Speech that runs on further is cut even where the model sees no break."""
+LONGEST_PIECE = 240
+"""Characters. What runs on further with no break between words is not speech."""
+SURE_BREAK = 0.9
 _BREAK = re.compile(
     r"(?:[，。！？!?；;…\n\r]|—+|--+|(?<!\d),|,(?!\d)"
     r"|(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)(?<!\bst)(?<!\b[ap]\.m)\.(?![0-9])(?!m\b)"
@@ -28,21 +30,27 @@ class Piece:
     asked: bool = False
     run_on: bool = False
     """Only the model says that a clause begins here."""
+    pause: bool = True
+    """The break before it is sure enough to be written as a comma."""
 
 
 def split(text: str, lexicon: Lexicon) -> Iterator[Piece]:
     folded, start = fold(text), 0
-    for end, after in [*(found.span() for found in _BREAK.finditer(folded)), (len(text), len(text))]:
+    marks = [found.span() for found in _BREAK.finditer(folded)]
+    punctuated = any(after < len(text) for _, after in marks)
+    for end, after in [*marks, (len(text), len(text))]:
         mark = text[end:after]
-        cuts = sorted({start, *_hidden_edges(folded, start, end), *_breaks(folded, start, end, lexicon), end})
-        for left, right in zip(cuts, cuts[1:], strict=False):
+        cuts = dict(_breaks(folded, start, end, lexicon, punctuated))
+        cuts |= dict.fromkeys([start, *_hidden_edges(folded, start, end), end], 1.0)
+        for left, right in pairwise(sorted(cuts)):
             last = right == end
             yield Piece(
                 left,
-                right - (len(text[left:right]) - len(text[left:right].rstrip())),
+                left + len(text[left:right].rstrip()),
                 ends_sentence=last and bool(_SENTENCE_END.search(mark)),
                 asked=last and ("?" in mark or "？" in mark),
                 run_on=left != start,
+                pause=cuts[left] >= SURE_BREAK,
             )
         start = after
 
@@ -52,22 +60,28 @@ def _hidden_edges(folded: str, start: int, end: int) -> Iterator[int]:
         yield from found.span()
 
 
-def _breaks(folded: str, start: int, end: int, lexicon: Lexicon) -> Iterator[int]:
+def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: bool) -> Iterator[tuple[int, float]]:
+    """Where clauses begin within a stretch that has no punctuation, and how surely."""
     text = folded[start:end]
     length = size(text)
-    # A short stretch between punctuation marks is most likely one clause already.
-    needed = 2 if length < 9 else 0.85 if length < 14 else 0.6 if length < 22 else 0.4
+    # A short stretch is most likely one clause already, above all where she or the recogniser punctuates.
+    if length < (16 if punctuated else 9):
+        return
+    needed = 0.8 if length < (26 if punctuated else 16) else 0.5
     parts = tokens(text, lexicon)
-    chances = classifiers().breaks(parts) if needed < 1 else []
+    chances = classifiers().breaks(parts)
     last = 0
     for index, chance in enumerate(chances):
         before, word = parts[index], parts[index + 1]
         likeliest = chance >= max(chances[max(index - 1, 0) : index + 2])
         room = size(text[last : word.start]) >= 3 and size(text[word.start : word.start + 20]) >= 3
-        overlong = word.start - last > LONGEST_PIECE // 2
-        if ((chance >= needed and likeliest and room) or overlong) and not lexicon["negation"].fullmatch(before.text):
+        # The longer she has run on, the less evidence a break needs.
+        overdue = max(size(text[last : word.start]) - 12, 0) / 40
+        fresh = length >= 16 or lexicon["me"].match(word.text)
+        stranded = lexicon.has("unfinished", before.text) or lexicon["object_first"].match(text, word.start)
+        if chance >= needed - overdue and likeliest and room and fresh and not stranded:
             last = word.start
-            yield start + last
+            yield start + last, chance
 
 
 def tidy(text: str, lexicon: Lexicon) -> str:

@@ -1,7 +1,7 @@
 """Bars the clauses that she did not assert of her own world: questions, suppositions, television."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from companion.builtin.clauses import Clause
 
@@ -15,7 +15,7 @@ def bar_unasserted(clauses: Sequence[Clause]) -> None:
         _bar_questions(sentence)
         _bar_suppositions(sentence)
     _bar_retellings(clauses)
-    for before, clause in zip(clauses, clauses[1:], strict=False):
+    for before, clause in pairwise(clauses):
         if clause.has("retracting") and (clause.line == before.line or clause.has("joking")):
             for earlier in clauses:
                 if earlier.sentence == before.sentence and earlier.quote.start <= before.quote.start:
@@ -23,10 +23,14 @@ def bar_unasserted(clauses: Sequence[Clause]) -> None:
 
 
 def _bar_questions(sentence: Sequence[Clause]) -> None:
+    is_asked = sentence[-1].bar == "question" or sentence[-1].has("question")
     for clause in sentence:
-        sounds_asked = clause.has("question") or (clause.has("asking") and clause.scores["question"] > 0.6)
-        if clause.bar is None and sounds_asked:
+        sounds_asked = clause.has("asking") and clause.scores["question"] > (0.1 if is_asked else 0.5)
+        if clause.bar is None and (sounds_asked or clause.has("question") or (is_asked and clause.has("unknown"))):
             clause.bar = "question"
+    for before, clause in pairwise(sentence):
+        if clause.bar == "question" and clause.run_on and before.subject.kind == "unsaid":
+            before.bar = before.bar or "question"
 
 
 def _bar_suppositions(sentence: Sequence[Clause]) -> None:

@@ -52,11 +52,11 @@ def _title(telling: Sequence[Clause]) -> str:
     trimmed = []
     for clause in telling[:5]:
         opening = lexicon["title_trim"].match(clause.folded)
-        if not clause.bar:
+        if not clause.bar and not clause.support:
             trimmed.append(clause.text[opening.end() if opening else 0 :])
     english = lexicon.language == "en"
-    for longest in (LONGEST_TITLE, LONGEST_TITLE * 2):
-        for text in trimmed:
+    for longest, reach in ((LONGEST_TITLE + 4, 2), (LONGEST_TITLE, 5), (LONGEST_TITLE * 2, 5)):
+        for text in trimmed[:reach]:
             names = lexicon.content_words(fold(text)) if english else [w for w in words(text) if w.tag[0] in "ns"]
             if names and 4 <= size(text) <= longest:
                 return text[0].upper() + text[1:]

@@ -39,12 +39,15 @@ def _is_aside(clause: Clause) -> bool:
 def _narrative(clause: Clause) -> float:
     """How likely the clause is, by itself, to be part of a telling."""
     scores = clause.scores
-    chance = scores.of("story", "event") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.2
-    if clause.has("past") or clause.has("resuming"):
-        chance = max(chance + scores.of("profile", "family") * 0.6, 0.7)
-    elif clause.has("now") or clause.has("future"):
-        chance *= 0.5
-    return min(max(chance, 0.04), 0.96)
+    # Any clause can occur inside a story, so only marks of the present speak strongly against one.
+    chance = scores.of("story", "event") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.3
+    if clause.has("past") or clause.has("resuming") or (clause.has("recent") and scores["event"] > 0.6):
+        return min(max(chance + scores.of("profile", "family") * 0.6, 0.8), 0.96)
+    if clause.has("looking_back") or (clause.has("years") and scores["profile"] > 0.5):
+        return 0.7
+    if clause.has("now") or clause.has("future") or clause.has("regular") or clause.has("liking"):
+        return max(chance * 0.6, 0.04)
+    return min(max(chance, 0.7 if clause.has("sequel") else 0.15), 0.96)
 
 
 def _passages(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
@@ -68,7 +71,7 @@ def _smooth(clauses: Sequence[Clause]) -> list[bool]:
     came_from = []
     for before, clause in zip([None, *clauses], clauses, strict=False):
         within = before is not None and before.sentence == clause.sentence
-        switch = (1.5 if clause.run_on else 3.0) if within else 0.7 if before and before.line == clause.line else 0.3
+        switch = (1.8 if clause.run_on else 4.0) if within else 1.0 if before and before.line == clause.line else 0.3
         chance = _narrative(clause)
         sources = [state if best[state] >= best[1 - state] - switch else 1 - state for state in (0, 1)]
         best = [
@@ -84,14 +87,15 @@ def _smooth(clauses: Sequence[Clause]) -> list[bool]:
 
 
 def _goes_on(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
-    opening = passage[:2]
+    opening = passage[: 2 if is_lead(passage[0]) else 1]
     if any(clause.has("another_story") for clause in opening):
         return False
     if _shared_words(passage, telling) >= 2 or _likeness(passage, telling) > ALIKE:
         return True
     if any(clause.has("opening") or clause.has("recent") for clause in opening):
-        sets_the_scene = not _is_story(telling) and passage[0].has("episode")
-        return sets_the_scene or (_shared_words(passage, telling) > 0 and not _is_story(telling))
+        background = telling[0].scores["profile"] > 0.4 and not any(clause.has("episode") for clause in telling)
+        signs = (passage[0].has("episode"), background or not _is_story(telling), _shared_words(passage, telling) > 0)
+        return sum(signs) >= 2
     # A bare fact of her past with its own subject starts afresh; anything else leans on what came before.
     first = passage[0]
     return not (first.subject.kind in ("self", "other") and first.scores.fact > 0.6 and not first.has("sequel"))
@@ -116,7 +120,11 @@ def _is_story(telling: Sequence[Clause]) -> bool:
     body = [clause for clause in telling if not is_lead(clause)]
     if len(body) < 2 or sum(clause.size for clause in telling) < SHORTEST or telling[0].has("now"):
         return False
-    happenings = sum(clause.scores["story"] for clause in body)
-    if any(clause.has("past") or clause.has("resuming") or clause.has("recent") for clause in telling):
-        return happenings >= 0.6
-    return len(body) >= 3 and happenings >= 1.2
+    happenings = sum(clause.scores["story"] for clause in body) + sum(c.scores["event"] for c in body[1:]) / 2
+    if telling[0].has("resuming") or (len(body) >= 3 and any(clause.has("opening") for clause in telling[:2])):
+        return happenings >= 0.3
+    if telling[0].has("lately"):
+        return happenings >= 2
+    if any(clause.has("past") or clause.has("recent") for clause in telling):
+        return happenings >= 0.6 and (len(body) > 3 or max(clause.scores["story"] for clause in body) > 0.45)
+    return len(body) >= 3 and happenings >= 1.1

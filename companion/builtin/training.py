@@ -16,12 +16,12 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
 from companion.builtin.classifiers import FACTS, HEALTH
 from companion.builtin.examples import Example, digest, read_examples
-from companion.builtin.features import clause_features, gap_features, tokens
+from companion.builtin.features import clause_features, gap_features, plain, tokens
 from companion.builtin.lexicon import LANGUAGES, lexicon_of
 from providers.registry import local_embedder
 from providers.text import fold
 
-WORDING_WEIGHT = 1.5
+WORDING_WEIGHT = 1.4
 """The length of a clause's n-gram vector, beside its embedding's 1."""
 PUNCTUATION = re.compile(r"[，。,.] ?")
 
@@ -95,7 +95,7 @@ def _samples(examples: Sequence[Example]) -> Iterator[Sample]:
     for source, (language, kind, text) in enumerate(examples):
         folded = fold(text)
         for clause in filter(None, PUNCTUATION.split(folded)) if kind == "story" else [folded]:
-            yield Sample(Example(language, kind, clause), source)
+            yield Sample(Example(language, kind, plain(clause, lexicon_of(language))), source)
         # Chinese drops its subject freely, and an illness is the same kind of fact whoever has it.
         if kind in FACTS and kind != "family" and re.match("我(?![们家的老这个])....", folded):
             yield Sample(Example(language, kind, folded[1:]), source, variant=True)
@@ -132,6 +132,7 @@ def _gaps(examples: Sequence[Example]) -> Iterator[tuple[set[str], bool]]:
             shuffler.shuffle(texts)
             for at in range(0, len(texts), 4):
                 clauses = [clause for text in texts[at : at + 4] for clause in PUNCTUATION.split(text) if clause]
+                clauses = [re.sub("^我(?![们家的])(?=...)", "", c) if shuffler.random() < 0.4 else c for c in clauses]
                 starts = set(accumulate(len(clause + space) for clause in clauses))
                 parts = tokens(space.join(clauses), lexicon)
                 yield from zip(gap_features(parts), (word.start in starts for word in parts[1:]), strict=True)

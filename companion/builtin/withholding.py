@@ -1,32 +1,49 @@
 """Her requests to forget, to keep a secret or to change the subject, and the words that they cover."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from companion.builtin.clauses import Clause
 
 
 def bar_withheld(clauses: Sequence[Clause]) -> None:
-    requests = [clause for clause in clauses if _asks_to_forget(clause, clauses)]
-    for clause in clauses:
-        refuses = clause.scores["refusal"] > (0.15 if clause.has("refusing") else 0.6)
-        if clause in requests or (refuses and clause.scores["story"] < 0.4 and clause.scores["preference"] < 0.4):
+    requests = [clause for before, clause in pairwise([None, *clauses]) if clause and _asks_to_forget(clause, before)]
+    for index, clause in enumerate(clauses):
+        if clause in requests or _refuses(clause) or clause.has("speaking_aside"):
             clause.bar = "request"
+            # The topic that she names and the reason that she gives are part of the request.
+            for other in clauses[max(index - 3, 0) : index + 3]:
+                if other.sentence == clause.sentence and not _stands_alone(other):
+                    other.bar = other.bar or "reason"
     for request in requests:
         for clause in _covered(request, clauses):
             if clause.bar != "request":
                 clause.bar = "withheld"
 
 
-def _asks_to_forget(clause: Clause, clauses: Sequence[Clause]) -> bool:
+def _refuses(clause: Clause) -> bool:
+    scores = clause.scores
+    return (
+        scores["refusal"] > (0.1 if clause.has("refusing") else 0.6)
+        and max(scores["story"], scores["preference"]) < 0.4
+    )
+
+
+def _stands_alone(clause: Clause) -> bool:
+    own_fact = clause.scores.fact > 0.6 and clause.subject.kind in ("self", "other") and not clause.has("dangling")
+    return own_fact or clause.scores["story"] > 0.5
+
+
+def _asks_to_forget(clause: Clause, before: Clause | None) -> bool:
+    if clause.has("reminding") or (clause.has("permitting") and not clause.has("negation")):
+        return False
     found = clause.lexicon["forgetting"].search(clause.folded)
     if not found:
-        return clause.scores["forget"] > 0.75 and not clause.has("permitting") and not clause.has("reminding")
-    if clause.has("reminding") or clause.scores.of("forget", "refusal", "device") < 0.1:
+        return clause.scores["forget"] > 0.75
+    if clause.scores["story"] > 0.85 and not clause.has("you"):
         return False
     # What someone in her story asked is no request of hers.
-    index = clauses.index(clause)
-    before = clauses[index - 1] if index and clauses[index - 1].sentence == clause.sentence else None
-    lead_up = clause.folded[: found.start()] or (before.folded[-5:] if before else "")
+    lead_up = clause.folded[: found.start()] or (before.folded if before and before.sentence == clause.sentence else "")
     return not clause.lexicon.has("quoting", lead_up)
 
 
