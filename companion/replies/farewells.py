@@ -2,11 +2,12 @@
 
 from companion.replies.lexicon import Clause, Line
 
+_LAST_CLAUSES = 6
 _CLAUSES_AFTER_CLOSING = 2
 
 
 def is_farewell(line: Line) -> bool:
-    return any(_takes_leave(line, index) for index in range(len(line.clauses)))
+    return any(_takes_leave(line, index) for index in range(len(line.clauses))[-_LAST_CLAUSES:])
 
 
 def _takes_leave(line: Line, index: int) -> bool:

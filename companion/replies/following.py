@@ -20,6 +20,8 @@ def follow(call: Call) -> str:
     link = remembering.link(call)
     opening = link or _echo(call)
     question = _question(call, topic) if may_ask else ""
+    if question and not opening:
+        return f"{call.fresh('taking_in')} {question}".strip()
     rest = question or ("" if link else _remark(call, topic, after_echo=bool(opening)))
     return f"{opening} {rest}".strip()
 

@@ -30,7 +30,7 @@ class Phrasebook:
     def numbers(self, region: str) -> dict[str, str]:
         return {**self.unknown_numbers, **_data("phrases", "numbers").get(region.upper(), {})}
 
-    def date(self, day: date) -> str:
+    def month_day(self, day: date) -> str:
         return str(self.calendar["date"].format(month=self.calendar["months"][day.month - 1], day=day.day))
 
     def weekday(self, day: date) -> str:
@@ -41,11 +41,11 @@ class Phrasebook:
         offset = (day - today).days
         if abs(offset) <= 2:
             return str(self.calendar["near_days"][offset + 2])
-        return str(self.calendar["on_date"].format(date=self.date(day)))
+        return str(self.calendar["on_date"].format(date=self.month_day(day)))
 
     def clock(self, now: datetime) -> str:
         part = self.calendar["day_parts"][sum(now.hour >= hour for hour in _DAY_PARTS_FROM_HOUR) - 1]
-        slots = {"date": self.date(now), "weekday": self.weekday(now), "hour": now.hour % 12 or 12}
+        slots = {"date": self.month_day(now), "weekday": self.weekday(now), "hour": now.hour % 12 or 12}
         return str(self.calendar["clock"].format(**slots, minute=now.minute, part=part))
 
 

@@ -154,7 +154,7 @@ def _may_raise(call: Call, fact: Fact) -> bool:
 def _recounted(call: Call, fact: Fact) -> str:
     frame = _frame(call, fact)
     text = plain(fact.text) if frame == "remembered_verbatim" else _worded(call, fact)
-    return call.always(frame, fact=text, date=call.phrases.date(fact.said_at.astimezone(call.moment.now.tzinfo)))
+    return call.always(frame, fact=text, date=call.phrases.month_day(fact.said_at.astimezone(call.moment.now.tzinfo)))
 
 
 def _frame(call: Call, fact: Fact) -> str:
