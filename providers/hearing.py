@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from providers.ports import Recognition, Samples
+import numpy as np
+
+from providers.ports import SAMPLE_RATE, Recognition, Samples
 from providers.text import HAN, fold
-from providers.windows import speech_windows
+from providers.windows import pause_near, speech_windows
 
 DOUBTFUL_BELOW = 0.65
 NO_SPEECH_ABOVE = 0.6
 HINT_CHARACTERS = 60
+MOST_CUTS = 3
 
 # Whisper learnt from subtitled videos, and recites their credits when it has nothing to hear.
 _CREDITS = re.compile(
@@ -38,10 +41,16 @@ class Heard:
     confidence: float | None = None
     no_speech: float = 0.0
     doubtful: bool = False
+    skipped: tuple[int, int] | None = None
+    """Samples of speech that the text does not account for."""
+
+    @property
+    def imagined(self) -> bool:
+        return self.no_speech > NO_SPEECH_ABOVE and self.confidence is not None and self.confidence < DOUBTFUL_BELOW
 
 
 def transcribe(audio: Samples, hear: Callable[[Samples], Heard], window_seconds: float) -> Recognition:
-    parts = [_checked(hear(window)) for window in speech_windows(audio, window_seconds)]
+    parts = [part for window in speech_windows(audio, window_seconds) for part in _whole(window, hear, MOST_CUTS)]
     text = _punctuated(" ".join(part.text for part in parts if part.text))
     if not text:
         return Recognition("", None, doubtful=False)
@@ -73,6 +82,17 @@ def loops(text: str) -> bool:
     return any(loop.search(text) for loop in _LOOPS)
 
 
+def _whole(window: Samples, hear: Callable[[Samples], Heard], cuts: int) -> list[Recognition]:
+    """Where speech was skipped, cuts the window at its edge and listens to each side alone."""
+    heard = hear(window)
+    if heard.skipped and cuts:
+        inner_edge = max(heard.skipped, key=lambda edge: min(edge, len(window) - edge))
+        if SAMPLE_RATE <= inner_edge <= len(window) - SAMPLE_RATE:
+            sides = np.split(window, [pause_near(window, inner_edge)])
+            return [part for side in sides for part in _whole(side, hear, cuts - 1)]
+    return [_checked(heard)]
+
+
 def _checked(heard: Heard) -> Recognition:
     unsure = heard.confidence is not None and heard.confidence < DOUBTFUL_BELOW
     silent = heard.no_speech > NO_SPEECH_ABOVE
@@ -81,13 +101,13 @@ def _checked(heard: Heard) -> Recognition:
     sentences = _SENTENCE.findall(_MARKS.sub("", written))
     spoken = [sentence for sentence in sentences if not _CREDITS.search(fold(sentence).strip(" \n。！？!?."))]
     text = "".join(spoken).strip()
-    if not letters(text) or (silent and unsure):
+    if not letters(text) or heard.imagined:
         # The detector heard a voice here, so the words around this window may be missing a part.
         return Recognition("", None, doubtful=True)
     invented = asides > 0 or len(spoken) < len(sentences) or loops(text)
     for loop in _LOOPS:
         text = loop.sub(r"\1\1", text)
-    return Recognition(text, heard.confidence, doubtful=heard.doubtful or unsure or silent or invented)
+    return Recognition(text, heard.confidence, doubtful=any((heard.doubtful, heard.skipped, unsure, silent, invented)))
 
 
 def _punctuated(text: str) -> str:

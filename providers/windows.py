@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from providers.local.detector import Silero
 from providers.ports import DETECTOR_FRAME, SAMPLE_RATE, Samples
@@ -13,14 +14,15 @@ LEAST_SPEECH = 3
 PAUSE = 47
 MARGIN = 12
 VALLEY = 7
+NEARBY = 20
 
 MOST_GAIN = 30
 
 
 def speech_windows(audio: Samples, seconds: float) -> Iterator[Samples]:
-    """Only long stretches without a voice are left out. Silence, noise and music give no window."""
+    """Only long stretches without a voice are left out. Silence and noise give no window."""
     audio = _levelled(audio)
-    likelihood = Silero().probabilities(np.pad(audio, (0, DETECTOR_FRAME)))
+    likelihood = _likelihood(audio)
     longest = int(seconds * SAMPLE_RATE) // DETECTOR_FRAME
     pieces: list[Samples] = []
     for stretch in _stretches(likelihood):
@@ -32,6 +34,25 @@ def speech_windows(audio: Samples, seconds: float) -> Iterator[Samples]:
             pieces.append(piece)
     if pieces:
         yield np.concatenate(pieces)
+
+
+def voiced(audio: Samples) -> NDArray[np.bool_]:
+    """For each sample, whether it is surely speech."""
+    return np.repeat(_likelihood(audio) >= SURE, DETECTOR_FRAME)[: len(audio)]
+
+
+def pause_near(audio: Samples, sample: int) -> int:
+    """The best place to cut within about half a second."""
+    frame = sample // DETECTOR_FRAME
+    return _clearest_pause(_likelihood(audio), max(0, frame - NEARBY), frame + NEARBY) * DETECTOR_FRAME
+
+
+def _likelihood(audio: Samples) -> Samples:
+    return Silero().probabilities(np.pad(audio, (0, DETECTOR_FRAME)))
+
+
+def _clearest_pause(likelihood: Samples, first: int, last: int) -> int:
+    return first + int(np.convolve(likelihood[first:last], np.ones(VALLEY), "valid").argmin()) + VALLEY // 2
 
 
 def _levelled(audio: Samples) -> Samples:
@@ -54,8 +75,7 @@ def _stretches(likelihood: Samples) -> Iterator[tuple[int, int]]:
 def _split(likelihood: Samples, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
     """Cuts at the clearest pause, so that no word is halved and no sliver is left at the end."""
     while end - start > longest:
-        first, last = start + longest // 3, min(start + longest, end - longest // 6)
-        cut = first + int(np.convolve(likelihood[first:last], np.ones(VALLEY), "valid").argmin()) + VALLEY // 2
+        cut = _clearest_pause(likelihood, start + longest // 3, min(start + longest, end - longest // 6))
         yield start, cut
         start = cut
     yield start, end

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any, Literal
 
 import ctranslate2
@@ -20,6 +21,7 @@ from providers.local.runtime import THREADS, loading, running
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Recognition, Samples
 from providers.text import fold
+from providers.windows import voiced
 
 WINDOW_SECONDS = 20
 """Fast speech for any longer could overrun the decoder's 224 tokens."""
@@ -27,6 +29,9 @@ SHORTEST_SECONDS, FULL_SECONDS = 10, 30
 TRAILING_SECONDS = 3
 TOKENS_A_SECOND, MOST_TOKENS = 14, 224
 BEAM = 3
+FEATURE_STEP = 160
+"""Samples to a spectrogram frame; the encoder has one position for two frames."""
+LONGEST_TOKEN = int(1.5 * SAMPLE_RATE)
 STYLES = {"zh": "以下是普通话的句子，有标点。", "en": ""}
 """Whisper writes as its prompt does: in Simplified characters, with punctuation."""
 STYLE_ECHO = re.compile("以下是|普通话的句|有标点")
@@ -45,6 +50,7 @@ class Whisper:
 
     def __init__(self, language: Literal["zh", "en"]) -> None:
         self._language = language
+        self._task = f"<|startoftranscript|><|{language}|><|transcribe|>"
 
     def load(self) -> None:
         _load()
@@ -58,9 +64,30 @@ class Whisper:
         seconds = len(window) / SAMPLE_RATE
         encoded = _encode(window, max(SHORTEST_SECONDS, math.ceil(seconds) + TRAILING_SECONDS))
         heard = self._with_names(encoded, seconds, names)
+        if heard.imagined:
+            return heard
         if heard.doubtful or _stutters(heard.text) or STYLE_ECHO.search(fold(heard.text)):
-            heard = self._decode(_encode(window, FULL_SECONDS), seconds, "")
-        return heard
+            encoded = _encode(window, FULL_SECONDS)
+            heard = self._decode(encoded, seconds, "")
+        return replace(heard, skipped=self._skipped(encoded, window, heard.text))
+
+    def _skipped(self, encoded: Any, window: Samples, text: str) -> tuple[int, int] | None:
+        """Whisper can pass over whole sentences, confidently, as when the voice changes.
+
+        Aligned with the audio, one token of its text then has to stretch over seconds of speech.
+        """
+        model, tokenizer = _load()
+        start, tokens = (tokenizer.encode(part, add_special_tokens=False).ids for part in (self._task, text))
+        speech = voiced(window)
+        if not tokens or speech.sum() <= LONGEST_TOKEN:
+            return None
+        [aligned] = model.align(encoded, start, [tokens[:MOST_TOKENS]], len(window) // FEATURE_STEP)
+        spans = []
+        for _, steps in groupby(aligned.alignments, key=lambda pair: pair[0]):
+            frames = [frame for _, frame in steps]
+            spans.append((frames[0] * 2 * FEATURE_STEP, (frames[-1] + 1) * 2 * FEATURE_STEP))
+        first, last = max(spans, key=lambda span: speech[span[0] : span[1]].sum())
+        return (first, last) if speech[first:last].sum() > LONGEST_TOKEN else None
 
     def _with_names(self, encoded: Any, seconds: float, names: list[str]) -> Heard:
         """A hint may respell a name that was heard without it. It may never add one."""
@@ -80,8 +107,7 @@ class Whisper:
     def _decode(self, encoded: Any, seconds: float, prompt: str) -> Heard:
         model, tokenizer = _load()
         before = f"<|startofprev|> {prompt}" if prompt else ""
-        start = f"{before}<|startoftranscript|><|{self._language}|><|transcribe|><|notimestamps|>"
-        prefix = tokenizer.encode(start, add_special_tokens=False).ids
+        prefix = tokenizer.encode(f"{before}{self._task}<|notimestamps|>", add_special_tokens=False).ids
         limit = min(MOST_TOKENS, int(seconds * TOKENS_A_SECOND) + 10)
         [result] = model.generate(
             encoded,
@@ -104,7 +130,7 @@ class Whisper:
 
 def _encode(window: Samples, seconds: int) -> Any:
     padded = np.pad(window, (0, seconds * SAMPLE_RATE - len(window)))
-    features = FeatureExtractor()(padded)[np.newaxis, :, : seconds * 100]
+    features = FeatureExtractor()(padded)[np.newaxis, :, : len(padded) // FEATURE_STEP]
     return _load()[0].encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features)))
 
 

@@ -15,7 +15,7 @@ from providers.ports import SAMPLE_RATE, Dialect, Recognition, Samples, Speech
 from providers.remote import connection
 from providers.remote.settings import Endpoint
 
-WINDOW_SECONDS = 28
+WINDOW_SECONDS = 20
 
 
 class _Segment(BaseModel):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from providers import audio, registry
-from providers.hearing import letters
+from providers.hearing import Heard, letters
 from providers.local import catalogue, sensevoice, store
 from providers.local.whisper import Whisper
 from providers.ports import DETECTOR_FRAME, SAMPLE_RATE
@@ -60,9 +60,19 @@ def test_a_soft_voice_is_heard_and_hints_do_not_leak():
 
 
 def test_a_long_recording_loses_nothing():
-    lines = [speech.FACTORY_STORY, speech.WALK, speech.FACTORY_STORY]
+    lines = [speech.WALK, speech.FACTORY_STORY, speech.WALK]
     heard = Whisper("zh").transcribe(np.concatenate([speech.recording([line], pause=12) for line in lines]))
     assert (letters(heard.text), heard.doubtful) == (letters("".join(lines)), False)
+
+
+def test_speech_that_whisper_passes_over_is_found_and_heard_again(monkeypatch):
+    decode, both = Whisper._decode, np.concatenate([speech.say(speech.WALK)] * 2)
+
+    def stop_early(self, encoded, seconds, prompt):
+        return Heard(speech.WALK, confidence=0.9) if seconds > 7 else decode(self, encoded, seconds, prompt)
+
+    monkeypatch.setattr(Whisper, "_decode", stop_early)
+    assert letters(Whisper("zh").transcribe(both).text) == speech.WALK * 2
 
 
 def test_unbroken_speech_is_cut_into_windows_without_loss():
