@@ -20,7 +20,7 @@ from pathlib import Path
 import psutil
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
-SETTLE_SECONDS = 15
+SETTLE_SECONDS = 30
 MEGABYTE = 1_000_000
 ROLES = ("web", "worker", "scheduler", "keeper", "up")
 
@@ -78,13 +78,14 @@ def main() -> None:
         with started(home) as (_, seconds):
             print(f"First start, making the database: {seconds:.1f} s")
         times = []
-        for number in range(1, starts + 1):
-            with started(home) as (launcher, seconds):
+        for _start in range(starts):
+            with started(home) as (_, seconds):
                 times.append(seconds)
-                if number == starts:
-                    time.sleep(SETTLE_SECONDS)
-                    print_memory(launcher)
-    print(f"Warm start: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s, of {starts}")
+        print(f"Warm start: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s, of {starts}")
+        # The demo's conversations give the worker jobs, so that it loads its models too.
+        with started(home, "--demo") as (launcher, _):
+            time.sleep(SETTLE_SECONDS)
+            print_memory(launcher)
 
 
 if __name__ == "__main__":

@@ -48,11 +48,12 @@ def run(arguments: list[str]) -> None:
         stack.callback(supervisor.stop)
         supervisor.add(web)  # it loads its code while the database is readied
         welcome = _ready(address, options.demo, locks)
+        supervisor.go_ahead()
+        _await_health(host, port, supervisor)
+        # Only now, so as not to slow the loading of the models. Their jobs wait in the database.
         supervisor.add(Child("The worker", ["config.embedded.background", "worker"], locks, FOR_CELERY))
         supervisor.add(Child("The scheduler", ["config.embedded.background", "scheduler"], locks, FOR_CELERY))
-        supervisor.go_ahead()
 
-        _await_health(host, port, supervisor)
         print(f"\nWeilu is ready at {address}\n\n{welcome}\nIts data is in {home()}. Ctrl-C stops it.", flush=True)
         stack.callback(say, "Stopping...")
         while True:

@@ -8,19 +8,20 @@ from celery.exceptions import SecurityWarning
 
 from config.celery import app
 from config.embedded.processes import end_with_parent
+from config.embedded.scheduler import BeatingScheduler
 
 COMMANDS = {
     # One forked child: the smallest pool that enforces time limits and answers a ping while it works.
     "worker": ["worker", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"],
-    "scheduler": ["beat", "--scheduler=config.embedded.scheduler:BeatingScheduler"],
+    "scheduler": ["beat", f"--scheduler={BeatingScheduler.__module__}:{BeatingScheduler.__name__}"],
 }
 
 
 def main() -> None:
-    may_go_ahead = end_with_parent()
+    end_with_parent()
     os.nice(10)  # a live call comes first
     warnings.filterwarnings("ignore", category=SecurityWarning)  # about root; only JSON is accepted
-    may_go_ahead.wait()
+    app.conf.worker_redirect_stdouts = False  # it would log a traceback a character at a time
     app.start(["--quiet", *COMMANDS[sys.argv[1]], "--loglevel=WARNING"])
 
 

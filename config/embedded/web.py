@@ -9,16 +9,14 @@ import django
 # Daphne installs its reactor as it is imported, which has to come before any other use of Twisted.
 from daphne.server import Server  # isort: skip
 from daphne import http_protocol
+from django.conf import settings
 from django.utils.module_loading import import_string
 
 from config.embedded.processes import end_with_parent
 
 MAX_MESSAGE_BYTES = 64 * 1024
-MAX_BODY_BYTES = 16 * 1024 * 1024
-REFUSAL = f"A request may be {MAX_BODY_BYTES // 2**20} MiB at most.\n".encode()
 TOO_LARGE = (
-    b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\n"
-    b"Content-Length: %d\r\n\r\n%b" % (len(REFUSAL), REFUSAL)
+    b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%b"
 )
 LINGER_SECONDS = 2
 
@@ -31,12 +29,12 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
-        if length and length > MAX_BODY_BYTES:
+        if length and length > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             self._refuse()
 
     def handleContentChunk(self, data: bytes) -> None:
         self.received += len(data)
-        if self.received > MAX_BODY_BYTES:
+        if self.received > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             self._refuse()
         if not self.refused:
             super().handleContentChunk(data)
@@ -48,9 +46,16 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
     def _refuse(self) -> None:
         if not self.refused:
             self.refused = True
-            self.channel.transport.write(TOO_LARGE)
+            body = b"A request may be %d bytes at most.\n" % settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            self.channel.transport.write(TOO_LARGE % (len(body), body))
             # Closing on a client that is still sending would reset the connection before it read the answer.
             self.channel.callLater(LINGER_SECONDS, self.channel.transport.abortConnection)
+
+
+def _is_no_health_probe(record: logging.LogRecord) -> bool:
+    """A 503 from /healthz is its answer while the models load, and no error."""
+    path = getattr(getattr(record, "request", None), "path", None)
+    return (path, getattr(record, "status_code", None)) != ("/healthz", 503)
 
 
 def main() -> None:
@@ -61,6 +66,7 @@ def main() -> None:
     application = import_string("config.asgi.application")
     # Its warnings about slow requests quote their addresses.
     logging.getLogger("daphne.server").setLevel(logging.ERROR)
+    logging.getLogger("django.request").addFilter(_is_no_health_probe)
     http_protocol.WebRequest = BoundedRequest
     listener = socket.socket(fileno=int(sys.argv[1]))
     listener.listen()

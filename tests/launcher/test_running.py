@@ -9,10 +9,21 @@ import psutil
 import psycopg
 import pytest
 import redis
+from websockets.exceptions import ConnectionClosedError
+from websockets.sync.client import connect
 
 from tests.launcher.installation import Installation, alive
 
 MEBIBYTE = 1024 * 1024
+PAIRED_TOKEN = """
+from django.core.management import call_command
+from core.models import Elder
+from devices import identity, pairing
+call_command("demo")
+device, token = identity.admit("127.0.0.1")
+pairing.pair_as_operator(Elder.objects.get(), device.code)
+print(token)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +99,18 @@ def test_a_request_that_announces_too_large_a_body_is_refused_at_once(up):
 
 def test_a_chunked_body_is_refused_when_it_passes_the_limit(up):
     with closing(http.client.HTTPConnection("127.0.0.1", up.port)) as connection:
-        connection.request("POST", "/signup/", body=(bytes(MEBIBYTE) for _ in range(17)))
+        connection.request("POST", "/signup/", body=(bytes(MEBIBYTE) for _ in range(2)))
         response = connection.getresponse()
-        assert (response.status, response.read()) == (413, b"A request may be 16 MiB at most.\n")
+        assert (response.status, response.read()) == (413, b"A request may be 1048576 bytes at most.\n")
+    assert up.get("/healthz") == 200
+
+
+def test_a_websocket_message_past_the_limit_closes_the_socket(running, up):
+    token = running.python(PAIRED_TOKEN).finish().stdout.split()[-1]
+    host = f"127.0.0.1:{up.port}"
+    cookie = {"Cookie": f"weilu_device={token}"}
+    with connect(f"ws://{host}/ws/talk/", origin=f"http://{host}", additional_headers=cookie, proxy=None) as call:
+        call.send(bytes(64 * 1024 + 2))
+        with pytest.raises(ConnectionClosedError):
+            list(call)
     assert up.get("/healthz") == 200
