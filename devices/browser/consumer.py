@@ -60,8 +60,7 @@ async def _serve(device: Device, elder: Elder, receive: Receive, send: Send) -> 
             await send({"type": "websocket.close"})
 
     async def call() -> None:
-        edge.ended(await calls.conduct(device.pk, elder, edge))
-        outbox.put_nowait(None)
+        edge.close(await calls.conduct(device.pk, elder, edge))
 
     reading = asyncio.create_task(read())
     finishing = [asyncio.create_task(call()), asyncio.create_task(write())]

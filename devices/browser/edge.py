@@ -21,10 +21,11 @@ SLOWEST_SECONDS_A_CHARACTER = 0.5
 
 
 class BrowserEdge:
-    """`send` queues a frame without waiting."""
+    """`send` queues a frame without waiting; None closes the socket."""
 
-    def __init__(self, send: Callable[[bytes | str], None]) -> None:
-        self._send = send
+    def __init__(self, send: Callable[[bytes | str | None], None]) -> None:
+        self._queue = send
+        self._closed = False
         self._allowance = wire.Allowance()
         self._engine: Engine | None = None
         self._early: list[Samples | wire.Command] = []
@@ -36,11 +37,12 @@ class BrowserEdge:
         self.has_voice = False
 
     def receive(self, frame: bytes | str) -> None:
-        if self._ending:
-            return
-        if not self._allowance.covers(frame):
+        if not (self._closed or self._allowance.covers(frame)):
             self._say("error", code="flooding")
             self.hang_up(Ending.OVERLOADED)
+            # Merely reading a flood slows every call, so this socket does not wait while her last words are kept.
+            self.close(Ending.OVERLOADED)
+        if self._ending:
             return
         try:
             message = wire.read(frame)
@@ -66,9 +68,10 @@ class BrowserEdge:
         if self._engine:
             self._engine.hang_up(ending)
 
-    def ended(self, ending: Ending) -> None:
-        self._ending = ending
+    def close(self, ending: Ending) -> None:
         self._say("ended", reason=ending)
+        self._send(None)
+        self._ending, self._closed = ending, True
 
     def standing(self, scope: Scope) -> None:
         consents = {"keeps_words": scope.keeps_words, "outside_services": scope.remote_allowed}
@@ -125,3 +128,7 @@ class BrowserEdge:
 
     def _say(self, kind: str, **fields: object) -> None:
         self._send(json.dumps({"type": kind, **fields}))
+
+    def _send(self, frame: bytes | str | None) -> None:
+        if not self._closed:
+            self._queue(frame)

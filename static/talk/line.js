@@ -1,7 +1,7 @@
 // One call's socket. docs/call-protocol.md describes the messages.
 const CONNECT_MS = 15000;
-// A minute of audio that has not left this device means that the network has gone, whatever the socket says.
-const MOST_UNSENT_BYTES = 60 * 32000;
+// Twenty seconds of audio that have not left this device mean that the network has gone, whatever the socket says.
+const MOST_UNSENT_BYTES = 20 * 32000;
 
 export class Line {
   /** `onMessage` gets a sentence together with its audio, and exactly one `ended`, however the call ends. */

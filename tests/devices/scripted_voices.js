@@ -1,0 +1,22 @@
+// A speechSynthesis at its worst: its voices come late, and it never fires `end`.
+let voices = [];
+window.spoken = [];
+window.SpeechSynthesisUtterance = class {
+  constructor(text) {
+    this.text = text;
+  }
+};
+const synthesis = {
+  getVoices: () => voices,
+  cancel() {},
+  resume() {},
+  speak(utterance) {
+    window.spoken.push([utterance.text, utterance.voice?.lang ?? null]);
+    setTimeout(() => (window.failing ? utterance.onerror?.() : utterance.onstart?.()));
+  },
+};
+Object.defineProperty(window, "speechSynthesis", { value: synthesis });
+window.offer = (...offered) => {
+  voices = offered.map(([lang, localService]) => ({ lang, localService, voiceURI: lang }));
+  synthesis.onvoiceschanged();
+};

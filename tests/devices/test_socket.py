@@ -1,0 +1,131 @@
+"""The socket on the real stack: Daphne, PostgreSQL, Silero, the recogniser and the built-in engine."""
+
+import http.client
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from companion.voice.partner import MAX_TYPED_CHARACTERS
+from core import personal_data
+from core.models import Conversation, Speaker, Turn
+from devices import pairing
+from devices.models import Device
+from tests.devices.conftest import eventually, managing
+from tests.support import speech
+from tests.support.call_client import Tablet
+from tests.support.factories import ElderFactory
+
+
+def hers():
+    return list(Turn.objects.filter(speaker=Speaker.ELDER).order_by("said_at").values_list("text", flat=True))
+
+
+def refused(tablet, **options):
+    with pytest.raises(InvalidStatus) as refusal, tablet.call(**options):
+        pass
+    return refusal.value.response.status_code == 403
+
+
+def test_she_speaks_hears_a_reply_and_says_goodbye(tablet, scope):
+    with tablet.call() as call:
+        first = call.say(speech.say(speech.WALK))
+        last = call.type("再见")
+    assert last.ended == "farewell"
+    assert "散步" in first.heard
+    assert np.abs(np.frombuffer(first.audio, "<i2")).max() > 1000
+    conversation = scope.elder.conversations.get()
+    texts = conversation.turns.order_by("sequence").values_list("text", flat=True)
+    assert list(texts) == [first.heard, first.reply, "再见", last.reply]
+    assert conversation.ended_at and conversation.device_id == Device.objects.get().pk
+
+
+def test_her_words_survive_a_dropped_socket_and_a_cancelled_handler(tablet):
+    with tablet.call() as call:
+        call.play(speech.say(speech.WALK))
+        call.expect("state", state="hearing")
+        call.socket.ping().wait()
+        call.drop()
+    eventually(Conversation.objects.exclude(ended_at=None).exists)
+    assert len(hers()) == 1 and "散步" in hers()[0]
+
+
+def test_silence_noise_and_an_empty_call_leave_nothing(tablet):
+    with tablet.call():
+        pass
+    with tablet.call() as call:
+        hum = 0.2 * np.sin(np.arange(48_000) * 2 * np.pi * 100 / 16_000)
+        call.play(np.concatenate([speech.silence(3), np.random.default_rng(1).normal(0, 0.1, 48_000), hum]))
+    assert not Conversation.objects.exists()
+
+
+def test_only_a_paired_device_on_our_own_page_may_call(server, tablet):
+    stranger = Tablet(server)
+    assert refused(stranger)
+    stranger.cookie = ""
+    assert refused(stranger)
+    for origin in ("", "null", "https://elsewhere.example", "http://127.0.0.1:1"):
+        assert refused(tablet, origin=origin)
+    assert refused(tablet, path="/ws/unknown/")
+
+
+@pytest.mark.parametrize("erase", [False, True])
+def test_revoking_or_erasing_ends_a_live_call(tablet, scope, erase):
+    with tablet.call() as call:
+        personal_data.erase_elder(scope) if erase else pairing.revoke(scope, Device.objects.get().pk)
+        assert call.expect("ended")["reason"] == "revoked"
+    assert refused(tablet)
+
+
+def test_a_second_call_replaces_the_first(tablet):
+    with tablet.call() as first, tablet.call() as second:
+        assert first.expect("ended")["reason"] == "replaced"
+        assert second.type("我养了一只猫").reply
+
+
+def test_without_consent_she_can_chat_and_nothing_is_kept(server):
+    tablet = Tablet(server)
+    pairing.pair(managing(ElderFactory(consents=[])), tablet.code)
+    with tablet.call() as call:
+        assert call.type("我养了一只猫").reply
+    assert call.messages[0] == {"type": "consents", "keeps_words": False, "outside_services": False}
+    assert not Turn.objects.exists()
+
+
+def test_bad_frames_get_an_error_and_the_call_goes_on(tablet):
+    malformed = ["{", "[]", "[" * 20_000, '{"type":"text"}', '{"type":"text","text":"\\ud800"}', '{"type":[]}', b"odd"]
+    with tablet.call() as call:
+        for frame in malformed:
+            call.socket.send(frame)
+            assert call.expect("error")["code"] == "malformed"
+        call.socket.send(bytes(70_000))
+        assert call.expect("error")["code"] == "oversized"
+        assert call.type("字" * (MAX_TYPED_CHARACTERS + 1)).error == "too_long"
+        assert call.type("我养了\0一只猫").reply
+    assert len(hers()) == 1
+
+
+@pytest.mark.parametrize("frame", [b"\0\0", bytes(64_000), "{"], ids=["tiny", "large", "text"])
+def test_a_flood_ends_its_own_call_and_harms_no_other(server, tablet, frame):
+    neighbour = Tablet(server)
+    pairing.pair(managing(ElderFactory()), neighbour.code)
+    with neighbour.call() as other, tablet.call() as call:
+        call.type("我养了一只猫")
+        with suppress(ConnectionClosed):
+            while True:
+                call.socket.send(frame)
+        call.expect("error", code="flooding")
+        assert call.expect("ended")["reason"] == "overloaded"
+        assert other.type("我种了一棵树").reply
+    eventually(lambda: not Conversation.objects.filter(ended_at=None).exists())
+    assert hers() == ["我养了一只猫", "我种了一棵树"]
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_an_oversized_request_is_refused(server, settings, chunked):
+    body = bytes(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    with closing(http.client.HTTPConnection(urlsplit(server).netloc)) as connection:
+        connection.request("POST", "/talk/", iter([body]) if chunked else body)
+        assert connection.getresponse().status == 413
