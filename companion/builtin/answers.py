@@ -1,4 +1,4 @@
-"""Which of the companion's questions she answered, and what a bare answer says once it is put in the question's frame."""
+"""Which of the companion's questions she answered, and what a bare answer says in the question's frame."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -117,6 +117,8 @@ def _frame(question: str, lexicon: Lexicon) -> str:
 
 def _fill(frame: str, gap: re.Match[str], answer: Clause) -> str:
     before, after, said = frame[: gap.start()], frame[gap.end() :], answer.text
+    if answer.lexicon.has("which", gap[0]) and [word.tag for word in words(after)] == ["n"]:
+        after = ""  # 哪个季节 / 秋天: her answer is the season.
     if not _fits(gap[0], answer):
         return ""
     if before.endswith(("做", "干")) and after == "的" and words(said)[0].tag[0] in "vp":

@@ -72,9 +72,11 @@ def _whose_health(run: Sequence[Clause], earlier: Sequence[Clause]) -> Attribute
     folded, lexicon = clause.folded, clause.lexicon
     if clause.has("resulting"):
         return Attributed(run)
-    for mention in mentions(folded, lexicon):
-        if not lexicon.has("beside", folded[: mention.start]) and not lexicon.has("me", folded[mention.end :]):
-            return Attributed(run, _Person(clause, mention).name)
+    for member in (clause, run[0]) if run[0].has("ailment") else (clause,):
+        for mention in mentions(member.folded, lexicon):
+            before, after = member.folded[: mention.start], member.folded[mention.end :]
+            if not lexicon.has("beside", before) and not lexicon.has("me", after):
+                return Attributed(run, _Person(member, mention).name)
     verb = lexicon["caring"].search(folded)
     if verb and (pronoun := lexicon["pronoun"].search(folded, verb.end())):
         place = Mention(pronoun.start(), *pronoun.span())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,9 @@ from providers.ports import Vectors
 from providers.text import fold
 
 Bar = Literal["hidden", "withheld", "request", "reason", "question", "supposed", "retold", "retracted"]
+
+
+_fold = lru_cache(maxsize=4096)(fold)
 
 
 @dataclass(eq=False)
@@ -43,7 +47,7 @@ class Clause:
 
     @property
     def folded(self) -> str:
-        return fold(self.text)
+        return _fold(self.text)
 
     @property
     def line(self) -> int:

@@ -66,13 +66,13 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     doubtful = says("today") and kind != "plan" if named else not any(map(says, (*SIGNALS, "time", "past")))
     if doubtful and not signalled and sure < KEEP_DOUBTFUL:
         return None
-    if kind == "event" and says("regular") and not (says("past") or says("recent")):
+    if kind in ("event", "plan") and says("regular") and not any(map(says, ("past", "recent", "future"))):
         return "habit", sure
     return ("event" if lived > scores[kind] and not says("years") else kind), sure
 
 
 def _judge_told(run: Sequence[Clause], scores: Scores, opens: bool) -> tuple[str, float] | None:
-    """A story leaves the event that it opens with, and what is still true; its old injuries are not her health today."""
+    """A story leaves its opening event and what is still true; its old injuries are not her health today."""
     kind = scores.best(FACTS)
     lasting = kind == "profile" or (kind == "family" and opens) or any(clause.has("still") for clause in run)
     if scores.fact > 0.65 and lasting and head(run).subject.kind != "unsaid":

@@ -5,6 +5,8 @@ from itertools import groupby, pairwise
 
 from companion.builtin.clauses import Clause
 
+SUPPOSITION_CLAUSES = 6
+"""How far a supposition reaches in speech with no full stop to end it."""
 RETELLING_LINES = 2
 """How many more of her lines a plot may run on for without her naming its source again."""
 
@@ -34,14 +36,15 @@ def _bar_questions(sentence: Sequence[Clause]) -> None:
 
 
 def _bar_suppositions(sentence: Sequence[Clause]) -> None:
-    supposing = False
+    reach = 0
     for clause in sentence:
         if clause.has("condition"):
-            supposing = True
+            reach = SUPPOSITION_CLAUSES
         elif clause.has("in_truth"):
-            supposing = False
-        if supposing or (clause.has("supposing") and clause.scores["wish"] > 0.4):
+            reach = 0
+        if reach > 0 or (clause.has("supposing") and clause.scores["wish"] > 0.4):
             clause.bar = clause.bar or "supposed"
+        reach -= clause.run_on
 
 
 def _bar_retellings(clauses: Sequence[Clause]) -> None:

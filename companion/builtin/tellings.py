@@ -40,11 +40,12 @@ def _narrative(clause: Clause) -> float:
     """How likely the clause is, by itself, to be part of a telling."""
     scores = clause.scores
     # Any clause can occur inside a story, so only marks of the present speak strongly against one.
-    chance = scores.of("story", "event") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.3
+    # A request that has not been barred is one that she quotes.
+    chance = scores.of("story", "event", "forget") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.3
     if clause.has("past") or clause.has("resuming") or (clause.has("recent") and scores["event"] > 0.6):
         return min(max(chance + scores.of("profile", "family") * 0.6, 0.8), 0.96)
     if clause.has("looking_back") or (clause.has("years") and scores["profile"] > 0.5):
-        return 0.7
+        return 0.8
     if clause.has("now") or clause.has("future") or clause.has("regular") or clause.has("liking"):
         return max(chance * 0.6, 0.04)
     return min(max(chance, 0.7 if clause.has("sequel") else 0.15), 0.96)

@@ -96,7 +96,9 @@ def _samples(examples: Sequence[Example]) -> Iterator[Sample]:
         folded = fold(text)
         for clause in filter(None, PUNCTUATION.split(folded)) if kind == "story" else [folded]:
             yield Sample(Example(language, kind, plain(clause, lexicon_of(language))), source)
-        # Chinese drops its subject freely, and an illness is the same kind of fact whoever has it.
+        if kind in FACTS and re.match(r"i \w+ \w+ ", folded + " ") and source % 2:
+            yield Sample(Example(language, kind, folded[2:]), source, variant=True)
+        # Speech drops its subject freely, and an illness is the same kind of fact whoever has it.
         if kind in FACTS and kind != "family" and re.match("我(?![们家的老这个])....", folded):
             yield Sample(Example(language, kind, folded[1:]), source, variant=True)
             if kind in HEALTH and source % 3 == 0:

@@ -1,7 +1,7 @@
 """Her requests to forget, to keep a secret or to change the subject, and the words that they cover."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from companion.builtin.clauses import Clause
 
@@ -15,10 +15,18 @@ def bar_withheld(clauses: Sequence[Clause]) -> None:
             for other in clauses[max(index - 3, 0) : index + 3]:
                 if other.sentence == clause.sentence and not _stands_alone(other):
                     other.bar = other.bar or "reason"
-    for request in requests:
-        for clause in _covered(request, clauses):
-            if clause.bar != "request":
-                clause.bar = "withheld"
+    for _, group in groupby(requests, key=lambda request: request.line):
+        # Between them, the first and last of a line's requests cover all of it, so repeats add only their topics.
+        in_line = list(group)
+        for request in {request.folded: request for request in in_line}.values():
+            _withhold(_covered(request, clauses))
+        _withhold(_covered(in_line[0], clauses))
+
+
+def _withhold(clauses: Sequence[Clause]) -> None:
+    for clause in clauses:
+        if clause.bar != "request":
+            clause.bar = "withheld"
 
 
 def _refuses(clause: Clause) -> bool:
@@ -60,7 +68,8 @@ def _covered(request: Clause, clauses: Sequence[Clause]) -> list[Clause]:
         for clause in phrasing
         for word in clause.lexicon.content_words(clause.lexicon["request_words"].sub(" ", clause.folded))
     }
-    if any(clause.has("announcing") for clause in [*before, request]):
+    points_nowhere = not _says_something([*earlier, *before]) and not topic and not request.has("pointing_back")
+    if points_nowhere or any(clause.has("announcing") for clause in [*before, request]):
         later = [clause for clause in clauses if clause.line > request.line]
         return before + after + ([] if _says_something(after) else _passage(later, topic=set()))
     # Whatever she goes on to say in the same sentence is her reason, or the secret itself.

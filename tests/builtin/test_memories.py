@@ -1,0 +1,112 @@
+import pytest
+
+from tests.builtin.talk import extract, remembered
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "category"),
+    [
+        ("嗯，那个，我我最爱吃糖醋排骨啊。", "我最爱吃糖醋排骨", "preference"),
+        ("我最討厭吃苦瓜了。", "我最討厭吃苦瓜了", "preference"),
+        ("我以前爱喝酒，现在不了。", "我以前爱喝酒，现在不了", "preference"),
+        ("以后你跟我说话简短一点。", "以后你跟我说话简短一点", "preference"),
+        ("我每天下午都要去廟口下棋。", "我每天下午都要去廟口下棋", "habit"),
+        ("我年轻那阵儿在文工团拉手风琴。", "我年轻那阵儿在文工团拉手风琴", "profile"),
+        ("去年夏天，闺女带我坐了回邮轮。", "去年夏天，闺女带我坐了回邮轮", "event"),
+        ("礼拜三给我留出来。", "礼拜三给我留出来", "plan"),
+        ("那个降糖药我这两天没吃。", "那个降糖药我这两天没吃", "medication"),
+        ("Well, I can't stand oatmeal, you know.", "I can't stand oatmeal", "preference"),
+    ],
+)
+def test_a_fact_is_kept_in_her_own_tidied_words(said, text, category):
+    [memory] = extract(said).memories
+    assert (memory.statement.text, memory.category, memory.about) == (text, category, "self")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["今天中午吃了个盒饭。", "外头谁家狗叫唤。", "行了挂了吧。"],
+        ["你大点声，给我放个歌。"],
+        ["你说我是不是得了抑郁症啊？"],
+        ["我闺女是做啥的，你记得吗？"],
+        ["要是我当年去了部队，现在怎么也是个团长了。"],
+        ["我做梦都想去趟北京，这辈子还没去过呢。"],
+        ["昨天看那个片子，一个老头得了癌症，儿子在美国。", "后来他还学会了画画。"],
+        ["人家都说我有糖尿病，其实没有。"],
+        ["我们楼有个人得了肺结核。"],
+        ["other: 我最爱吃螺蛳粉。", "companion: 您一定很会做菜。", "嗯。"],
+        ["If I'd had the money I would have been a vet."],
+        ["On my show the sister turned out to be a spy. She had cancer too."],
+    ],
+)
+def test_what_she_did_not_assert_of_her_life_leaves_nothing(turns):
+    found = extract(*turns)
+    assert (found.memories, found.stories, found.summary) == ((), (), ())
+
+
+@pytest.mark.parametrize(
+    ("turns", "subject"),
+    [
+        (["桂香得了肺炎。"], "桂香"),
+        (["我们单位老贺脑梗了。"], "老贺"),
+        (["我有个同事得了胃癌。"], "同事"),
+        (["老周跟我说他血糖高。"], "老周"),
+        (["我每天给老伴儿打胰岛素。"], "老伴儿"),
+        (["companion: 您老伴身体怎么样？", "有冠心病，天天吃药。"], "老伴"),
+        (["我哥哥在乡下。", "companion: 他身体还好吗？", "腿不好，有风湿。"], "哥哥"),
+        (["Harriet has dementia now."], "Harriet"),
+    ],
+)
+def test_an_illness_of_someone_else_names_them(turns, subject):
+    memories = extract(*turns).memories
+    assert memories[-1].type == "health"
+    assert all((m.about, m.subject) == ("other", subject) and subject in m.statement.text for m in memories)
+
+
+@pytest.mark.parametrize(
+    "turns", [["女儿说我血压太高了。"], ["我老伴有高血压。", "昨晚没睡好。"], ["我闺女血糖高，我就是腿肚子老抽筋。"]]
+)
+def test_her_own_health_stays_hers_beside_other_people(turns):
+    memory = extract(*turns).memories[-1]
+    assert (memory.type, memory.about) == ("health", "self")
+
+
+def test_facts_in_one_unpunctuated_breath_are_parted():
+    memories = extract("我爱吃柿饼我儿子在郑州当老师我每天晚上吃一片安眠药").memories
+    assert [memory.category for memory in memories] == ["preference", "family", "medication"]
+
+
+def test_a_fact_said_twice_is_one_memory_and_its_opposite_is_another():
+    assert remembered("我爱喝豆浆。", "我就爱喝豆浆。", "我不爱喝豆浆。") == ["我爱喝豆浆", "我不爱喝豆浆"]
+
+
+def test_a_passing_state_is_marked_and_keeps_her_time_phrase():
+    headache, diabetes = extract("这两天我有点头疼。", "我有糖尿病。").memories
+    assert (headache.passing, headache.time_phrase, diabetes.passing) == (True, "这两天", False)
+
+
+def test_her_correction_replaces_the_slip():
+    assert remembered("我孙女叫小雨。", "讲错了，叫小玉。") == ["我孙女叫小玉"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "text"),
+    [
+        ("真好。那您平时几点起床呀？", "五点半。", "我平时五点半起床"),
+        ("您孙女叫什么名字？", "妞妞。", "我孙女叫妞妞"),
+        ("您喜欢喝绿茶还是红茶？", "红茶。", "我喜欢喝红茶"),
+        ("您喜欢听戏吗？", "不喜欢。", "我不喜欢听戏"),
+        ("Lovely. Where did you grow up?", "Akron.", "I grew up in Akron"),
+    ],
+)
+def test_a_bare_answer_takes_the_frame_of_the_question(question, answer, text):
+    found = extract(f"companion: {question}", answer)
+    assert [memory.statement.text for memory in found.memories] == [text]
+    assert [answered.question for answered in found.answers] == [1]
+
+
+@pytest.mark.parametrize("reply", ["今天风挺大。", "不记得了。", "嗯。", "不想说这个。"])
+def test_a_reply_that_is_no_answer_borrows_nothing(reply):
+    found = extract("companion: 您最喜欢吃什么？", reply)
+    assert (found.memories, found.answers) == ((), ())
