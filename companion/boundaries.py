@@ -1,6 +1,6 @@
 """What she has declined to talk about, and what that keeps the companion from bringing up."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from django.db.models import QuerySet
 
@@ -11,11 +11,13 @@ from core.access import Scope
 from core.models import Span, Speaker, Turn
 from memory import reading as memories
 from memory.models import Memory
+from memory.ranking.terms import keywords
 from stories import drafting, matching
 from stories import reading as stories
 from stories.models import StorySentence, StoryThread
 
 TOPIC_LENGTH = 40
+LOOKING_BACK = 6
 
 
 def declined_turns(scope: Scope) -> QuerySet[Span, object]:
@@ -33,33 +35,45 @@ def sayable(scope: Scope) -> QuerySet[Memory]:
 
 
 def record_refusals(scope: Scope, turns: Sequence[Turn], offered: dict[Turn, StoryThread]) -> None:
-    """Call it once this conversation's stories are stored. `offered` has the companion's turns that raised a story."""
+    """Call it once this conversation's stories are stored. `offered` has the companion's turns that raised a story.
+
+    Where it is unclear what she meant, all that she may have meant goes unmentioned: she can always raise it herself.
+    """
+    language = scope.elder.language
     for index, turn in enumerate(turns):
         text = overlays.blanked(turn)
-        if turn.speaker != Speaker.ELDER or detect(text, scope.elder.language) is not Intent.REFUSAL:
+        if turn.speaker != Speaker.ELDER or detect(text, language) is not Intent.REFUSAL:
             continue
-        subject = refusal_subject(text, scope.elder.language)
-        thread = drafting.find(scope, subject, matching.MENTIONED / 2) if subject else None
-        if thread is None and index and turns[index - 1] in offered:
-            thread = offered[turns[index - 1]]
-        just_said = None if thread else next((t for t in reversed(turns[:index]) if t.speaker == Speaker.ELDER), None)
-        if just_said and subject and not matching.likeness(subject, just_said.text):
-            just_said = None
-        if just_said:
-            thread = stories.threads(scope).filter(latest__sentences__spans__turn=just_said).first()
-        if thread:
+        subject = refusal_subject(text, language)
+        threads, facts = _named(scope, subject or text)
+        passages = [turn]
+        if not (subject and (threads or facts)):
+            passages += _just_before(turns[:index], offered)
+            threads += [offered[earlier] for earlier in passages if earlier in offered]
+        hers = [passage for passage in passages if passage.speaker == Speaker.ELDER]
+        threads += stories.threads(scope).filter(latest__sentences__spans__turn__in=hers).distinct()
+        for thread in threads:
             drafting.pause(thread)
-        _decline(scope, turn, subject, thread, just_said)
+        name = subject or next((t.title for t in threads), "") or "".join(overlays.shown(t) for t in hers[1:][-1:])
+        if not scope.rows(DeclinedTopic).filter(spans__turn=turn, text=name[:TOPIC_LENGTH]).exists():
+            spans = [conversations.cite(scope, passage, 0, len(passage.text)) for passage in hers]
+            spans += [span for row in (*threads, *facts) for span in row.spans.all()]
+            DeclinedTopic.objects.create(elder=scope.elder, text=name[:TOPIC_LENGTH]).spans.set(spans)
 
 
-def _decline(scope: Scope, refusal: Turn, subject: str, thread: StoryThread | None, just_said: Turn | None) -> None:
-    text = thread.title if thread else subject or (overlays.shown(just_said)[:TOPIC_LENGTH] if just_said else "")
-    if not text or scope.rows(DeclinedTopic).filter(spans__turn=refusal).exists():
-        return
-    spans = [conversations.cite(scope, turn, 0, len(turn.text)) for turn in (just_said, refusal) if turn]
-    if thread:
-        spans += thread.spans.all()
-    for memory in memories.current(scope).defer("vector") if subject else ():
-        if matching.likeness(subject, memory.content) >= matching.MENTIONED:
-            spans += memory.spans.all()
-    DeclinedTopic.objects.create(elder=scope.elder, text=text).spans.set(spans)
+def _named(scope: Scope, subject: str) -> tuple[list[StoryThread], list[Memory]]:
+    threads = {thread.pk: thread for thread in stories.standing(scope)}
+    facts = {memory.pk: memory for memory in memories.readable(scope).defer("vector")}
+    texts = stories.texts(scope, threads.values()) | {key: memory.content for key, memory in facts.items()}
+    keys = matching.naming(subject, texts)
+    return [threads[key] for key in keys if key in threads], [facts[key] for key in keys if key in facts]
+
+
+def _just_before(earlier: Sequence[Turn], offered: Container[Turn]) -> list[Turn]:
+    """What "this" means: back to her last turn that said anything, or to the story that the companion offered."""
+    found = []
+    for turn in reversed(earlier[-LOOKING_BACK:]):
+        found.append(turn)
+        if turn in offered or (turn.speaker == Speaker.ELDER and keywords(turn.text)):
+            break
+    return found

@@ -134,7 +134,9 @@ class Call:
         )
         self._last = Utterance(masked, doubtful=utterance.doubtful)
         self._history.append(Message("user", masked))
-        return Heard(overlays.dotted(masked), farewell=detect(masked, self.brief.language) is Intent.FAREWELL)
+        # A goodbye that may be misheard gets its answer, but does not cut her off.
+        farewell = not utterance.doubtful and detect(masked, self.brief.language) is Intent.FAREWELL
+        return Heard(overlays.dotted(masked), farewell)
 
     @transaction.atomic
     def _said(self, text: str) -> None:
@@ -157,8 +159,8 @@ class Call:
 
     def _open_conversation(self) -> Conversation:
         """The sweep may have closed the last one during a long silence, or a caregiver erased it."""
-        last_id = self._conversation.pk if self._conversation else None
-        self._conversation = self._scope.conversations().filter(pk=last_id, ended_at=None).first()
+        if self._conversation:
+            self._conversation = self._scope.conversations().filter(pk=self._conversation.pk, ended_at=None).first()
         if self._conversation is None:
             self._conversation = conversations.begin(self._scope, SourceKind.CALL, device_id=self._device_id)
             snapshot.freeze(self._conversation, self._selection, self._persona)

@@ -68,11 +68,13 @@ def delete(scope: Scope, memory_id: UUID) -> None:
         Memory.objects.filter(pk=memory.pk).update(
             status=Memory.Status.DELETED, content="", subject="", time_phrase="", vector=None, embedder=""
         )
-        memory = Memory.objects.filter(pk=memory.replaces_id, status=Memory.Status.SUPERSEDED).first()
+        memory = Memory.objects.filter(replacements=memory, status=Memory.Status.SUPERSEDED).first()
     refresh_live_calls(scope.elder)
 
 
 def _supersede(scope: Scope, *memory_ids: UUID | None) -> None:
-    standing = Memory.objects.filter(pk__in=memory_ids, status__in=[Memory.Status.ACTIVE, Memory.Status.REVIEW])
+    standing = Memory.objects.filter(
+        pk__in=filter(None, memory_ids), status__in=[Memory.Status.ACTIVE, Memory.Status.REVIEW]
+    )
     if standing.update(status=Memory.Status.SUPERSEDED):
         refresh_live_calls(scope.elder)

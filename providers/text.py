@@ -38,8 +38,8 @@ def in_script(text: str, language: Language) -> str:
     """A machine's output in her script. Never for what a person typed."""
     if language == "en":
         return text
-    simplified = _converter("t2s").convert(text)
-    return simplified if language == "zh-Hans" else _converter("s2tw").convert(simplified)
+    simplified: str = _converter("t2s").convert(text)
+    return simplified if language == "zh-Hans" else str(_converter("s2tw").convert(simplified))
 
 
 def is_chinese(text: str) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from core import conversations
 from core.access import Scope
 from core.models import Span, Turn
@@ -37,17 +39,12 @@ def record(scope: Scope, tellings: Sequence[Telling]) -> None:
             _add(scope, telling, sentences)
 
 
-def find(scope: Scope, passage: str, at_least: float) -> StoryThread | None:
-    threads = {thread.pk: thread for thread in reading.standing(scope)[:RECENT_THREADS]}
-    texts = {pk: f"{threads[pk].title} {text}" for pk, text in reading.texts(scope, threads.values()).items()}
-    best = matching.closest(passage, texts, at_least)
-    return threads[best] if best else None
-
-
 def note_offer(thread: StoryThread, question_id: UUID | None, asked_in: Turn, answered_in: Turn | None) -> None:
     """The companion raised this story, so it rests a while, and its question is not asked again."""
     thread.raise_after = asked_in.said_at + COOL_DOWN
     thread.save(update_fields=["raise_after"])
+    if question_id is None:
+        return
     thread.questions.filter(pk=question_id, state__in=UNSETTLED).update(
         state=StoryQuestion.State.ANSWERED if answered_in else StoryQuestion.State.ASKED,
         asked_in=asked_in,
@@ -65,9 +62,11 @@ def _add(scope: Scope, telling: Telling, sentences: Sequence[Cited]) -> None:
     spans = [span for sentence in sentences for span in sentence.spans]
     told_at = max(span.turn.said_at for span in spans)
     passage = " ".join(sentence.text for sentence in sentences)
-    thread = find(scope, passage, matching.MENTIONED if telling.continues else matching.SAME_STORY)
+    enough = matching.MENTIONED if telling.continues else matching.SAME_STORY
+    thread = _closest(scope, passage, reading.standing(scope), enough)
     if thread is None:
-        thread = _begin(scope, telling, told_at)
+        unfinished = reading.standing(scope).filter(questions__state__in=UNSETTLED)
+        thread = _closest(scope, passage, unfinished, matching.MENTIONED) or _begin(scope, telling, told_at)
     # Whatever was left open, she has now gone past it.
     thread.questions.filter(state__in=UNSETTLED).update(state=StoryQuestion.State.ANSWERED, answered_in=spans[0].turn)
     thread.last_discussed_at = max(thread.last_discussed_at, told_at)
@@ -93,3 +92,10 @@ def _begin(scope: Scope, telling: Telling, told_at: datetime) -> StoryThread:
     )
     thread.spans.set([span for sentence in telling.sentences for span in sentence.spans])
     return thread
+
+
+def _closest(scope: Scope, passage: str, among: QuerySet[StoryThread], at_least: float) -> StoryThread | None:
+    threads = {thread.pk: thread for thread in among[:RECENT_THREADS]}
+    texts = {pk: f"{threads[pk].title} {text}" for pk, text in reading.texts(scope, threads.values()).items()}
+    best = matching.closest(passage, texts, at_least)
+    return threads[best] if best else None

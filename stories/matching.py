@@ -1,10 +1,12 @@
 """Telling whether two passages are about one experience."""
 
 import math
+import re
 from collections.abc import Mapping
 from uuid import UUID
 
 from memory.ranking.terms import DESCRIBING, NAMING, SYNONYM_MARK, read
+from providers.text import HAN
 
 # Thresholds of likeness.
 SAME_STORY = 2.5
@@ -27,6 +29,21 @@ def closest(passage: str, stories: Mapping[UUID, str], at_least: float) -> UUID 
     scores = {key: likeness(passage, story) for key, story in stories.items()}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= at_least else None
+
+
+def naming(subject: str, texts: Mapping[UUID, str]) -> list[UUID]:
+    """The texts that come nearest to a subject given in a few words: all of those, and none that share nothing."""
+    terms = _weights(subject)
+    scores = {key: sum(terms[term] for term in terms if _holds(text, term)) for key, text in texts.items()}
+    best = max(scores.values(), default=0)
+    return [key for key, score in scores.items() if score and score >= best / 2 + _COMMONPLACE / 2]
+
+
+def _holds(text: str, term: str) -> bool:
+    reading = read(text)
+    # Chinese verbs come apart: 离的婚, 住过三个月院.
+    apart = len(term) == 2 and all(map(HAN.match, term)) and re.search(rf"{term[0]}\w{{0,5}}{term[1]}", reading.folded)
+    return term in reading.terms or bool(apart)
 
 
 def _weights(text: str) -> dict[str, float]:

@@ -60,7 +60,9 @@ def reject(scope: Scope, thread_id: UUID, *, version: int) -> StoryThread:
 def _decide(scope: Scope, thread_id: UUID, version: int, status: StoryRevision.Status) -> StoryThread:
     scope = locked(scope, Purpose.EDIT)
     thread = _as_seen(scope, thread_id, version)
-    thread.revisions.filter(pk=thread.latest_id).update(status=status, reviewed_at=clock.now(), reviewed_by=scope.user)
+    latest = thread.revisions.latest("number")
+    latest.status, latest.reviewed_at, latest.reviewed_by = status, clock.now(), scope.user
+    latest.save()
     thread.version += 1
     thread.save()
     if status == StoryRevision.Status.REJECTED:

@@ -25,6 +25,7 @@ MODEL_ATTEMPTS = 3
 
 
 def extract(job: Job) -> None:
+    assert job.target_id
     scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
     conversation = unextracted(scope.conversations().filter(pk=job.target_id)).first()
     if conversation is None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from companion.replies import moods, prompting
@@ -23,7 +23,7 @@ _MAX_STREAMED_CHARACTERS = 4000
 _EMBEDDER_WAIT_SECONDS = 0.5
 
 
-async def respond(moment: Moment, chat: Chat | None) -> AsyncIterator[str]:
+async def respond(moment: Moment, chat: Chat | None) -> AsyncGenerator[str, None]:
     """Never empty. It stores nothing, so it may be cancelled at any point."""
     call = await asyncio.to_thread(Call, moment)
     reply = await asyncio.to_thread(scripted_reply, call)
