@@ -58,6 +58,7 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
         return None
     kind = scores.best(HEALTH if scores.of(*HEALTH) > scores.of(*LIFE) else LIFE)
     if kind in HEALTH:
+        kind = "medication" if kind in ("diet", "activity") and says("medicine") else kind
         long_over = says("past") and not (says("still") or says("diagnosis") or says("now") or kind == "medication")
         return ("event" if long_over else kind), sure
     if head(run).subject.kind == "outsider" and (not says("you") or scores["preference"] < 0.6):

@@ -1,13 +1,16 @@
 """Her requests to forget, to keep a secret or to change the subject, and the words that they cover."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from companion.builtin.clauses import Clause
 
+REACH = 60
+"""Clauses of her line on each side of a request: a few minutes of talk, where one turn is a whole recording."""
+
 
 def bar_withheld(clauses: Sequence[Clause]) -> None:
-    requests = [clause for before, clause in pairwise([None, *clauses]) if clause and _asks_to_forget(clause, before)]
+    requests = {clause for before, clause in pairwise([None, *clauses]) if clause and _asks_to_forget(clause, before)}
     for index, clause in enumerate(clauses):
         if clause in requests or _refuses(clause) or clause.has("speaking_aside"):
             clause.bar = "request"
@@ -15,18 +18,10 @@ def bar_withheld(clauses: Sequence[Clause]) -> None:
             for other in clauses[max(index - 3, 0) : index + 3]:
                 if other.sentence == clause.sentence and not _stands_alone(other):
                     other.bar = other.bar or "reason"
-    for _, group in groupby(requests, key=lambda request: request.line):
-        # Between them, the first and last of a line's requests cover all of it, so repeats add only their topics.
-        in_line = list(group)
-        for request in {request.folded: request for request in in_line}.values():
-            _withhold(_covered(request, clauses))
-        _withhold(_covered(in_line[0], clauses))
-
-
-def _withhold(clauses: Sequence[Clause]) -> None:
-    for clause in clauses:
-        if clause.bar != "request":
-            clause.bar = "withheld"
+    for request in requests:
+        for clause in _covered(request, clauses):
+            if clause.bar != "request":
+                clause.bar = "withheld"
 
 
 def _refuses(clause: Clause) -> bool:
@@ -59,7 +54,7 @@ def _covered(request: Clause, clauses: Sequence[Clause]) -> list[Clause]:
     """Errs towards too much: a fact lost can be said again, and a secret kept cannot be unsaid."""
     line = [clause for clause in clauses if clause.line == request.line]
     at = line.index(request)
-    before, after = line[:at], line[at + 1 :]
+    before, after = line[max(at - REACH, 0) : at], line[at + 1 : at + 1 + REACH]
     after = after[: next((i for i, clause in enumerate(after) if clause.has("permitting")), len(after))]
     earlier = [clause for clause in clauses if clause.line < request.line]
     phrasing = [clause for clause in [*before, request] if clause.sentence == request.sentence]
