@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from companion.grounding.secrets import find_secrets
 from companion.summaries import unextracted
@@ -15,6 +15,8 @@ from core.access import Scope, locked
 from core.models import Consent, Conversation, Job, SourceKind, Turn
 
 EXTRACT = "conversation.extract"
+SECRET_REACH = 2
+"""Turns back: a number may follow its introduction after a pause, or answer the other side's question."""
 ABANDONED_AFTER = timedelta(minutes=10)
 
 
@@ -28,9 +30,24 @@ class UploadedLine:
 
 def save_turn(conversation: Conversation, speaker: str, text: str, **fields: Any) -> Turn:
     """Call it under the elder's lock. Secrets are masked from the moment that the turn exists."""
-    # A number may follow its introduction after a pause, or answer the other side's question.
-    before = " ".join(reversed(conversation.turns.order_by("-sequence").values_list("text", flat=True)[:2]))
-    return conversations.add_turn(conversation, speaker, text, secrets=find_secrets(text, before=before), **fields)
+    secrets = _secrets(text, conversation.turns.all())
+    return conversations.add_turn(conversation, speaker, text, secrets=secrets, **fields)
+
+
+def insert_turn(conversation: Conversation, sequence: int, speaker: str, text: str, **fields: Any) -> Turn:
+    """Like `save_turn`, in a given place. It may reveal that the turns after it, already saved, hold a secret."""
+    turns = conversation.turns.all()
+    secrets = _secrets(text, turns.filter(sequence__lt=sequence))
+    turn = conversations.add_turn(conversation, speaker, text, secrets=secrets, sequence=sequence, **fields)
+    for later in turns.filter(sequence__gt=sequence)[:SECRET_REACH]:
+        known = {(mark.start, mark.end) for mark in later.marks.all()}
+        conversations.mask(later, set(_secrets(later.text, turns.filter(sequence__lt=later.sequence))) - known)
+    return turn
+
+
+def _secrets(text: str, earlier: QuerySet[Turn]) -> list[tuple[int, int]]:
+    before = earlier.order_by("-sequence").values_list("text", flat=True)[:SECRET_REACH]
+    return find_secrets(text, before=" ".join(reversed(before)))
 
 
 @transaction.atomic

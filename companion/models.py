@@ -9,6 +9,8 @@ class ContextSnapshot(Derived):
     conversation = models.OneToOneField(Conversation, models.CASCADE, related_name="context_snapshot")
     brief = models.JSONField()
     reasons = models.JSONField()
+    # The elder's, when the brief was selected.
+    epoch = models.PositiveIntegerField(default=0)
     persona_version = models.CharField(max_length=60)
     content_digest = models.CharField(max_length=64)
     config_digest = models.CharField(max_length=64)

@@ -22,4 +22,4 @@ def summaries(scope: Scope, conversations: Iterable[Conversation]) -> dict[UUID,
 def unextracted(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
     """Those still going on, or whose memories and stories are still to come."""
     run = ExtractionRun.objects.filter(conversation=OuterRef("pk"), generation=OuterRef("generation"))
-    return conversations.exclude(kind=SourceKind.OBSERVATION).filter(~Exists(run))
+    return conversations.exclude(kind=SourceKind.OBSERVATION).filter(~Exists(run), generation__gt=0)

@@ -64,6 +64,10 @@ class Scope:
         return self.cleared_for_health and Consent.Kind.HEALTH in self.consents
 
     @property
+    def hears_voice(self) -> bool:
+        return self.sees_words and Consent.Kind.AUDIO in self.consents
+
+    @property
     def remote_allowed(self) -> bool:
         return Consent.Kind.PROVIDERS in self.consents
 

@@ -24,6 +24,7 @@ class TranscriptLine:
     said_at: datetime
     typed: bool
     doubtful: bool
+    audible: bool
 
 
 def storable(text: str) -> str:
@@ -41,22 +42,19 @@ def begin(scope: Scope, kind: str, *, device_id: UUID | None = None) -> Conversa
 def add_turn(
     conversation: Conversation, speaker: str, text: str, *, secrets: Iterable[tuple[int, int]] = (), **fields: Any
 ) -> Turn:
-    """The caller holds the elder's lock, which keeps turns in order and consent from changing meanwhile."""
+    """The caller holds the elder's lock. It comes next and is said now, unless `fields` place it otherwise."""
     conversation.refresh_from_db(fields=["generation"])
     conversation.generation += 1
     conversation.last_turn_at = clock.now()
     conversation.save(update_fields=["generation", "last_turn_at"])
-    turn = Turn.objects.create(
-        conversation=conversation,
-        sequence=conversation.generation,
-        kind=conversation.kind,
-        speaker=speaker,
-        text=text,
-        said_at=clock.now(),
-        **fields,
-    )
-    Mark.objects.bulk_create(Mark(turn=turn, start=start, end=end, kind=Mark.Kind.MASKED) for start, end in secrets)
+    fields = {"sequence": conversation.generation, "said_at": clock.now(), **fields}
+    turn = Turn.objects.create(conversation=conversation, kind=conversation.kind, speaker=speaker, text=text, **fields)
+    mask(turn, secrets)
     return turn
+
+
+def mask(turn: Turn, secrets: Iterable[tuple[int, int]]) -> None:
+    Mark.objects.bulk_create(Mark(turn=turn, start=start, end=end, kind=Mark.Kind.MASKED) for start, end in secrets)
 
 
 def end(conversation_id: UUID) -> bool:
@@ -94,8 +92,8 @@ def delete_notes(spans: QuerySet[Span]) -> None:
 
 
 def talks(scope: Scope) -> QuerySet[Conversation]:
-    """Calls and imports, newest first."""
-    return scope.conversations().exclude(kind=SourceKind.OBSERVATION).order_by("-created_at")
+    """Calls and imports in which anything was said, newest first."""
+    return scope.conversations().filter(generation__gt=0).exclude(kind=SourceKind.OBSERVATION).order_by("-created_at")
 
 
 def access_conversation(scope: Scope, conversation_id: UUID) -> Conversation:
@@ -106,7 +104,16 @@ def access_conversation(scope: Scope, conversation_id: UUID) -> Conversation:
 
 def transcript(scope: Scope, conversation: Conversation) -> list[TranscriptLine]:
     return [
-        TranscriptLine(turn.pk, turn.speaker, turn.speaker_name, text, turn.said_at, turn.typed, turn.doubtful)
+        TranscriptLine(
+            turn.pk,
+            turn.speaker,
+            turn.speaker_name,
+            text,
+            turn.said_at,
+            turn.typed,
+            turn.doubtful,
+            audible=scope.hears_voice and overlays.audible(turn),
+        )
         for turn in scope.turns().filter(conversation=conversation)
         if (text := overlays.shown(turn).strip())
     ]

@@ -22,6 +22,7 @@ SETTINGS = (
     "preferences",
     "needs_memory_support",
 )
+CALL_SETTINGS = ("end_of_turn_ms", "hold_to_talk", "loudness", "pace")
 
 
 @transaction.atomic
@@ -65,7 +66,7 @@ def _family_of(membership: Membership) -> Family:
 
 def _apply(elder: Elder, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
-        if name not in SETTINGS:
+        if name not in SETTINGS + CALL_SETTINGS:
             raise TypeError(f"{name} is not one of an elder's settings")
         setattr(elder, name, value)
     elder.full_clean()

@@ -10,7 +10,9 @@ from core import clock
 from core.models import Elder
 
 
-def record(what: Literal["elder", "words", "conversation", "span", "memory"], elder: Elder, **ids: object) -> None:
+def record(
+    what: Literal["elder", "words", "conversation", "span", "memory", "recordings"], elder: Elder, **ids: object
+) -> None:
     """Call it before the erasure commits: a listed erasure that failed does less harm than one never listed."""
     if elder.organisation.throwaway:
         return

@@ -41,6 +41,11 @@ def shown(turn: Turn, start: int = 0, end: int | None = None) -> str:
     return "".join(pieces[start:end])
 
 
+def audible(turn: Turn) -> bool:
+    """A mark cannot be laid over sound, so a turn with anything hidden is not played at all."""
+    return turn.recording_id is not None and all(mark.kind == Mark.Kind.MENDED for mark in turn.marks.all())
+
+
 @dataclass(frozen=True)
 class Source:
     """A cited span, set in the rest of its turn."""
@@ -57,6 +62,8 @@ class Source:
     speaker_name: str
     said_at: datetime
     doubtful: bool
+    audible: bool
+    """Whether it could be played to a viewer whose scope `hears_voice`."""
 
 
 def sources(spans: Iterable[Span]) -> list[Source]:
@@ -75,6 +82,7 @@ def sources(spans: Iterable[Span]) -> list[Source]:
             speaker_name=span.turn.speaker_name,
             said_at=span.turn.said_at,
             doubtful=span.turn.doubtful,
+            audible=audible(span.turn),
         )
         for span in ordered
     ]

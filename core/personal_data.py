@@ -1,15 +1,13 @@
 """Handing over and erasing what is kept about an elder."""
 
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
-from core import audit, conversations, elders, keepers, ledger
+from core import audit, conversations, elders, keepers, ledger, recordings
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.models import Conversation, Recording
 from core.retraction import Passage, retract
@@ -22,7 +20,7 @@ def export(scope: Scope) -> dict[str, Any]:
     scope.require(Purpose.MANAGE)
     archive: dict[str, Any] = {
         "format": EXPORT_FORMAT,
-        "elder": {name: getattr(scope.elder, name) for name in ("id", *elders.SETTINGS)},
+        "elder": {name: getattr(scope.elder, name) for name in ("id", *elders.SETTINGS, *elders.CALL_SETTINGS)},
         "consents": list(scope.elder.consents.values("kind", "basis", "created_at", "withdrawn_at")),
         "conversations": [
             {
@@ -50,6 +48,15 @@ def erase_conversation(scope: Scope, conversation_id: UUID) -> None:
 
 
 @transaction.atomic
+def erase_recordings(scope: Scope) -> None:
+    """Her voice alone; the transcripts stay."""
+    scope = locked(scope, Purpose.MANAGE)
+    ledger.record("recordings", scope.elder)
+    recordings.delete(Recording.objects.filter(conversation__elder=scope.elder))
+    audit.record(scope, "recordings.erased")
+
+
+@transaction.atomic
 def erase_words(scope: Scope) -> None:
     """Everything that she said and all that was made from it. Her settings, consents and devices stay."""
     scope = locked(scope, Purpose.MANAGE)
@@ -70,6 +77,5 @@ def erase_elder(scope: Scope) -> None:
 
 
 def _delete(doomed: QuerySet[Conversation]) -> None:
-    for name in Recording.objects.filter(conversation__in=doomed).values_list("file", flat=True):
-        transaction.on_commit(partial(default_storage.delete, name))
+    recordings.delete(Recording.objects.filter(conversation__in=doomed))
     doomed.delete()

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from core import audit, keepers, ledger
+from core import audit, keepers, ledger, recordings
 from core.access import Scope, locked, refresh_live_calls
 from core.errors import NotFound
-from core.models import Mark, Span, Turn
+from core.models import Mark, Recording, Span, Turn
 from core.overlays import HIDDEN
 
 
@@ -39,6 +39,7 @@ def retract(scope: Scope, passages: Sequence[Passage], *, erase: bool) -> None:
         turn.text = turn.text[:start] + HIDDEN * (end - start) + turn.text[end:]
         turn.erasures += 1
         turn.save(update_fields=["text", "erasures"])
+        recordings.delete(Recording.objects.filter(turns=turn))
         turn.marks.filter(kind=Mark.Kind.MENDED, start__lt=end, end__gt=start).delete()
     audit.record(scope, "words.retracted", erased=erase)
 

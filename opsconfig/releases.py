@@ -1,6 +1,7 @@
 """Which persona a call gets."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -10,7 +11,9 @@ from opsconfig.models import PersonaVersion
 
 
 def persona_for(elder: Elder) -> Persona:
-    return running(elder.script)
+    """With her own wait before a reply, if she has one."""
+    persona = running(elder.script)
+    return replace(persona, end_of_turn_ms=elder.end_of_turn_ms or persona.end_of_turn_ms)
 
 
 def running(language: str) -> Persona:

@@ -13,7 +13,7 @@ from core.models import Conversation
 from core.tokens import digest
 
 
-def freeze(conversation: Conversation, selection: Selection, persona: Persona) -> None:
+def freeze(conversation: Conversation, selection: Selection, persona: Persona) -> ContextSnapshot:
     brief = json.loads(_canonical(asdict(selection.brief)))
     # Two calls that start from the same sources get the same digest, whatever the hour.
     content_digest = digest(_canonical(brief | {"generated_at": None}))
@@ -22,6 +22,7 @@ def freeze(conversation: Conversation, selection: Selection, persona: Persona) -
         conversation=conversation,
         brief=brief,
         reasons=selection.reasons,
+        epoch=conversation.elder.epoch,
         persona_version=persona.version,
         content_digest=content_digest,
         config_digest=digest(_canonical([asdict(persona), content_digest])),
@@ -29,6 +30,7 @@ def freeze(conversation: Conversation, selection: Selection, persona: Persona) -
     for model in {type(row) for row in selection.rows}:
         prefetch_related_objects([row for row in selection.rows if type(row) is model], "spans")
     snapshot.spans.set({span for row in selection.rows for span in row.spans.all()})
+    return snapshot
 
 
 def _canonical(value: object) -> str:

@@ -30,7 +30,7 @@ def extract(job: Job) -> None:
     conversation = unextracted(scope.conversations().filter(pk=job.target_id)).first()
     if conversation is None:
         return
-    turns = list(scope.turns().filter(conversation=conversation, sequence__lte=conversation.generation))
+    turns = list(scope.turns().filter(conversation=conversation))
     lines = [Line(turn.sequence, cast(Speaker, turn.speaker), overlays.blanked(turn)) for turn in turns]
     dialogue = Dialogue(scope.elder.language, lines)
     extractor = _extractor(scope, job)

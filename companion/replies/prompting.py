@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from companion.brief.render import render
+from companion.brief.types import Brief, Persona
 from companion.replies.call import Call
+from companion.replies.moment import Moment
 from companion.replies.phrasebook import prompt_words
 from providers.ports import Message
 
@@ -13,6 +15,11 @@ MAX_HISTORY_CHARACTERS = 6000
 
 def messages(call: Call) -> list[Message]:
     return [Message("system", _system(call)), *_recent(call.moment.history), Message("user", call.moment.text)]
+
+
+def instructions(persona: Persona, brief: Brief) -> str:
+    """The system prompt before she has spoken, for a vendor that takes it once for the whole call."""
+    return _system(Call(Moment(persona, brief, (), "", doubtful=False, recalled=(), now=brief.generated_at)))
 
 
 def _system(call: Call) -> str:

@@ -13,6 +13,9 @@ from core.models.accounts import Membership, Organisation, User
 from core.models.base import Row
 from providers import ports
 
+MOST_STEPS = 3
+STEPS = [MinValueValidator(-MOST_STEPS), MaxValueValidator(MOST_STEPS)]
+
 time_zones = cache(zoneinfo.available_timezones)
 
 
@@ -66,6 +69,17 @@ class Elder(Row):
         _("time zone"), max_length=60, default="Asia/Shanghai", validators=[validate_time_zone]
     )
     needs_memory_support = models.BooleanField(_("needs support with memory"), default=False)
+    # Empty leaves it to the persona.
+    end_of_turn_ms = models.PositiveSmallIntegerField(
+        _("wait before a reply (ms)"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(500), MaxValueValidator(5000)],
+    )
+    hold_to_talk = models.BooleanField(_("hold the button to talk"), default=False)
+    # Steps from the usual. She moves them herself, by asking.
+    loudness = models.SmallIntegerField(_("loudness"), default=0, validators=STEPS)
+    pace = models.SmallIntegerField(_("speaking pace"), default=0, validators=STEPS)
     # Rises whenever something is taken back, so that a live call drops what it holds.
     epoch = models.PositiveIntegerField(default=0, editable=False)
 

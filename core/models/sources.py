@@ -63,6 +63,8 @@ class Turn(Row):
     recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="turns")
     audio_start_ms = models.PositiveIntegerField(null=True)
     audio_end_ms = models.PositiveIntegerField(null=True)
+    # Milliseconds by stage, on the way to this turn.
+    timings = models.JSONField(default=dict, blank=True)
     erasures = models.PositiveIntegerField(default=0)
 
     class Meta:

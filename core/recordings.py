@@ -1,0 +1,47 @@
+"""Her voice, turn by turn."""
+
+from functools import partial
+from uuid import UUID
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+
+from core import overlays
+from core.access import Scope, locked
+from core.errors import NotFound
+from core.models import Recording, Turn
+
+OGG_OPUS = "audio/ogg; codecs=opus"
+
+
+def keep(scope: Scope, turn: Turn, ogg_opus: bytes, duration_ms: int) -> None:
+    """Call it outside any transaction: storage may be slow, and her words are saved already."""
+    if not scope.hears_voice:
+        return
+    recording = Recording(conversation_id=turn.conversation_id, content_type=OGG_OPUS)
+    recording.file.save(f"{recording.pk}.opus", ContentFile(ogg_opus), save=False)
+    kept = False
+    try:
+        with transaction.atomic():
+            still_there = Turn.objects.filter(pk=turn.pk, erasures=0)
+            if locked(scope, scope.purpose).hears_voice and still_there.exists():
+                recording.save()
+                kept = bool(still_there.update(recording=recording, audio_start_ms=0, audio_end_ms=duration_ms))
+    finally:
+        if not kept:
+            recording.file.delete(save=False)
+
+
+def access_recording(scope: Scope, turn_id: UUID) -> Recording:
+    turn = scope.turns().select_related("recording").filter(pk=turn_id).first()
+    if turn and turn.recording and scope.hears_voice and overlays.audible(turn):
+        return turn.recording
+    raise NotFound
+
+
+def delete(doomed: QuerySet[Recording]) -> None:
+    for name in doomed.values_list("file", flat=True):
+        transaction.on_commit(partial(default_storage.delete, name))
+    doomed.delete()
