@@ -107,17 +107,26 @@ def test_bad_frames_get_an_error_and_the_call_goes_on(tablet):
     assert len(hers()) == 1
 
 
+def test_a_client_that_sends_too_much_is_told_so(tablet):
+    with tablet.call() as call:
+        with suppress(ConnectionClosed):
+            for _ in range(500):
+                call.send(type="interrupt")
+        assert call.expect("error")["code"] == "flooding"
+        assert call.expect("ended")["reason"] == "overloaded"
+
+
 @pytest.mark.parametrize("frame", [b"\0\0", bytes(64_000), "{"], ids=["tiny", "large", "text"])
 def test_a_flood_ends_its_own_call_and_harms_no_other(server, tablet, frame):
     neighbour = Tablet(server)
     pairing.pair(managing(ElderFactory()), neighbour.code)
     with neighbour.call() as other, tablet.call() as call:
         call.type("我养了一只猫")
-        with suppress(ConnectionClosed):
+        # A client that never stops to read may be reset before it sees why.
+        with pytest.raises(ConnectionClosed):
             while True:
                 call.socket.send(frame)
-        call.expect("error", code="flooding")
-        assert call.expect("ended")["reason"] == "overloaded"
+        call.drop()
         assert other.type("我种了一棵树").reply
     eventually(lambda: not Conversation.objects.filter(ended_at=None).exists())
     assert hers() == ["我养了一只猫", "我种了一棵树"]
