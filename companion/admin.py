@@ -13,7 +13,7 @@ from core.admin import OpsAdmin
 
 @admin.register(ExtractionRun)
 class ExtractionRunAdmin(OpsAdmin[ExtractionRun]):
-    list_display = ["created_at", "engine", "conversation_id", "generation", "reasons"]
+    list_display = ["created_at", "engine", "reasons", "conversation_id", "generation"]
     fields = ["created_at", "engine", "format_version", "conversation_id", "generation", "reasons"]
     list_filter = ["engine", "created_at"]
     search_fields = ["conversation__id__startswith", "conversation__elder__id__startswith"]

@@ -22,7 +22,7 @@ class OpsAdmin(admin.ModelAdmin[R]):
     ordering = ["-created_at"]
     show_full_result_count = False
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         # Django takes any column as a filter in the address, and the count of matches would spell out a hidden one.
         return lookup.partition("__")[0] in self.list_filter and super().lookup_allowed(lookup, value, request)
 
@@ -63,7 +63,7 @@ class UserAdmin(OpsAdmin[User]):
 
 @admin.register(Organisation)
 class OrganisationAdmin(OpsAdmin[Organisation]):
-    list_display = fields = ["name", "id", "kind", "elder_count", "created_at"]
+    list_display = fields = ("name", "id", "kind", "elder_count", "created_at")
     list_filter = ["kind"]
     search_fields = ["name", "id__startswith"]
 
@@ -77,7 +77,7 @@ class OrganisationAdmin(OpsAdmin[Organisation]):
 
 @admin.register(Elder)
 class ElderAdmin(OpsAdmin[Elder]):
-    list_display = fields = ["id", "organisation", "script", "dialect", "region", "time_zone", "created_at"]
+    list_display = fields = ("id", "organisation", "script", "dialect", "region", "time_zone", "created_at")
     list_filter = ["script", "dialect", "region"]
     search_fields = ["id__startswith", "organisation__id__startswith"]
     search_help_text = _("Search by id.")
@@ -85,7 +85,7 @@ class ElderAdmin(OpsAdmin[Elder]):
 
 @admin.register(Job)
 class JobAdmin(OpsAdmin[Job]):
-    list_display = ["created_at", "kind", "state", "attempts", "run_after", "error", "elder_id"]
+    list_display = ["created_at", "kind", "state", "error", "attempts", "run_after", "elder_id"]
     fields = ["id", "kind", "elder", "target_id", "state", "attempts", "created_at", "run_after", "error"]
     list_filter = ["state", "kind", "attempts", "created_at"]
     search_fields = ["id__startswith", "elder__id__startswith", "target_id__startswith", "error"]

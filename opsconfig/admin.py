@@ -42,10 +42,10 @@ class PersonaVersionAdmin(OpsAdmin[PersonaVersion]):
     list_display = ["created_at", "language", "running", "reason", "published_by"]
     list_select_related = ["published_by"]
     list_filter = ["language"]
-    fields = PublishForm.Meta.fields
 
     def get_fields(self, request: HttpRequest, obj: PersonaVersion | None = None) -> list[Any]:
-        return [*self.fields, "published_by", "created_at", "running"] if obj else list(self.fields)
+        written = PublishForm.Meta.fields
+        return [*written, "published_by", "created_at", "running"] if obj else list(written)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PersonaVersion]:
         newer = PersonaVersion.objects.filter(language=OuterRef("language"), created_at__gt=OuterRef("created_at"))

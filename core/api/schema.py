@@ -18,7 +18,7 @@ from core.api.base import ApiView
 from core.errors import NotFound
 
 
-class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class BearerScheme(OpenApiAuthenticationExtension):
     target_class = BearerAuthentication
     name = "token"
 
@@ -26,7 +26,7 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
         return {"type": "http", "scheme": "bearer"}
 
 
-class PortalSessionScheme(SessionScheme):  # type: ignore[no-untyped-call]
+class PortalSessionScheme(SessionScheme):
     target_class = f"{SessionAuthentication.__module__}.{SessionAuthentication.__name__}"
     name = "session"
 
