@@ -12,8 +12,10 @@ CONDITION_REACH = 4
 """Clauses that an "if" or a "he said" can govern."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Clause:
+    """Equal by its place in the dialogue, so that a corrected copy stands where the original did."""
+
     tokens: list[Token]
     line: int = 0
     index: int = 0
@@ -34,6 +36,12 @@ class Clause:
     """It ends its turn, fillers aside."""
     from_question: bool = False
     """It stands for the subject of the companion's question."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Clause) and (self.line, self.index) == (other.line, other.index)
+
+    def __hash__(self) -> int:
+        return hash((self.line, self.index))
 
     def has(self, *tags: str) -> bool:
         return any(token.has(*tags) for token in self.tokens)
@@ -77,11 +85,11 @@ class Clause:
 
 
 def who_is(tokens: Sequence[Token]) -> Who:
-    return tuple(token.key for token in tokens if token.has(*PERSONS) and not token.has("stutter"))
+    return tuple(token.key for token in tokens if token.has(*PERSONS) and not token.has("stutter", "possessive"))
 
 
-def parse(text: str, line: int = 0, inherited: Clause | None = None) -> list[Clause]:
-    """`inherited` is a clause of an earlier turn whose subject this one may go on with."""
+def parse(text: str, line: int = 0, inherited: Clause | None = None, earlier: Sequence[Clause] = ()) -> list[Clause]:
+    """The turn may go on with the subject of `inherited`, and its pronouns may point into her `earlier` turn."""
     clauses: list[Clause] = []
     sentence, last = 0, None
     for index, tokens in enumerate(_split(tokenise(text))):
@@ -92,9 +100,10 @@ def parse(text: str, line: int = 0, inherited: Clause | None = None) -> list[Cla
         sentence += any(mark in STOPS for mark in tokens[-1].after)
     if last:
         last.is_last = True
-    _carry_subjects(clauses, inherited)
+    _carry_subjects(clauses, inherited, earlier)
     _find_questions(clauses)
     _bind(clauses)
+    _bind_speech(clauses)
     return clauses
 
 
@@ -124,7 +133,7 @@ def _begins_clause(tokens: list[Token], at: int) -> bool:
         return False
     if before.has("pivots", "times", "time_units", "selves", "connectives", *PERSONS) and not before.has("name"):
         return before.has("people") and token.has("selves") and ahead[0].has("predicates")
-    if before.has("verb") and before.begins_word:
+    if before.has("verb") and (before.begins_word or any(t.has(*PERSONS) for t in tokens[max(at - 4, 0) : at])):
         return False
     return ahead[0].has("predicates") or (ahead[0].has("people") and ahead[-1].has("predicates"))
 
@@ -152,7 +161,7 @@ def _can_modify(tokens: list[Token], at: int) -> bool:
 def _find_subject(clause: Clause) -> None:
     tokens = clause.tokens
     for start, end in _persons(tokens):
-        if end - start > 1 and tokens[start].has("selves"):
+        if end - start > 1 and tokens[start].has("selves", "listeners"):
             tokens[start].tags.add("possessive")
         if not clause.subject and not tokens[start].has("stutter") and _is_subject(tokens, start):
             clause.subject = tokens[start:end]
@@ -172,8 +181,14 @@ def _is_subject(tokens: list[Token], at: int) -> bool:
         leads = ("modifiers", "name_prefixes", "times", "past", "number", "time_units", "conditions")
         return is_nominative or all(token.has(*leads) for token in before)
     if tokens[at].has("selves", "pronouns"):
+        if before and at == len(tokens) - 1:
+            return False
         return not (before and before[-1].has("verb", "pivots") and not before[-1].has("conditions", "reports"))
-    is_predicate = any(token.key in ("是", "就是") for token in tokens[:at])
+    if tokens[at - 1].key == "个" and at and not any(token.has("selves") for token in before[-2:-1]):
+        return False
+    is_predicate = any(token.key in ("是", "就是") for token in tokens[:at]) and not any(
+        t.has("verb") for t in tokens[at:]
+    )
     return not is_predicate and not any(token.has("verb", "pivots") and not token.has("conditions") for token in before)
 
 
@@ -192,15 +207,16 @@ def _introduced(clause: Clause) -> list[Token]:
     """The person in 我有个邻居, whom the next clause is about."""
     for start, end in _persons(clause.tokens):
         lead = clause.tokens[max(start - 4, 0) : start]
-        is_one = any(token.key in ("个", "位", "那是", "a", "this") for token in lead)
+        is_one = any(token.key in ("个", "位", "那是", "a", "1", "this") for token in lead)
         if is_one and any(token.has("introducers") for token in lead) and not clause.has("negations"):
             return clause.tokens[start:end]
     return []
 
 
-def _carry_subjects(clauses: list[Clause], inherited: Clause | None) -> None:
+def _carry_subjects(clauses: list[Clause], inherited: Clause | None, earlier: Sequence[Clause]) -> None:
     topic = inherited
-    mentioned = inherited if inherited and _mentions(inherited) else None
+    candidates = [*earlier, inherited] if inherited else earlier
+    mentioned = next((clause for clause in reversed(candidates) if _mentions(clause)), None)
     for clause in clauses:
         if topic and topic.line == clause.line and clause.sentence > topic.sentence + 1:
             topic = None
@@ -208,9 +224,10 @@ def _carry_subjects(clauses: list[Clause], inherited: Clause | None) -> None:
             # With two people to choose from, nobody may choose.
             if mentioned and len(people := _mentions(mentioned)) == 1:
                 clause.referent, clause.named_in = people[0], mentioned
-        elif not clause.subject and topic:
+        elif not clause.subject and topic and not _introduced(clause):
             named = _introduced(topic) or topic.subject
-            if who_is(named) and not any(token.has("carers", "listeners") for token in named):
+            is_her_news = clause.opens_sentence and clause.has("times") and not topic.has("ailments")
+            if who_is(named) and not is_her_news and not any(token.has("carers", "listeners") for token in named):
                 clause.who = who_is(named)
                 is_pronoun = topic.referent and named is topic.subject
                 clause.referent, clause.named_in = (topic.referent, topic.named_in) if is_pronoun else (named, topic)
@@ -222,12 +239,13 @@ def _carry_subjects(clauses: list[Clause], inherited: Clause | None) -> None:
 
 def _find_questions(clauses: list[Clause]) -> None:
     for clause in clauses:
-        if clause.is_filler and not clause.has("marks"):
+        if clause.is_filler and not clause.has("marks") and not any(t.has("connectives") for t in clause.tokens):
             continue
         clause.asks = "?" in clause.tokens[-1].after or clause.has("marks")
         if clause.asks and clause.index:
             before = clauses[clause.index - 1]
             is_tag = not any(token.weighty and not token.has("marks") for token in clause.tokens)
+            is_tag &= "?" in clause.tokens[-1].after and not clause.is_filler
             goes_on = clause.tokens[0].has("choices") or clause.tokens[0].key == "and"
             before.asks |= before.sentence == clause.sentence and (goes_on or (is_tag and not clause.subject))
 
@@ -248,13 +266,35 @@ def _bind(clauses: list[Clause]) -> None:
             # She paused after 不 or 以前.
             if not last.has("stutter") and not (last.has("negations") and rest[0].tokens[0].has("impersonal")):
                 rest[0].needs.append(clause)
+        elif rest and not rest[0].subject and _runs_into(clause, rest[0]):
+            rest[0].needs.append(clause)
         if not at:
             continue
         before = spoken[at - 1]
         is_afterthought = clause.tokens[0].has("conditions") and not rest and before.sentence == clause.sentence
-        is_source = not rest and clause.has("reports") and sum(token.weighty for token in clause.tokens) <= 2
+        is_source = not rest and _reports(clause) and sum(token.weighty for token in clause.tokens) <= 2
         if clause.has("corrections") or is_afterthought or (is_source and before.sentence == clause.sentence):
             before.needs += [clause, *(rest[:1] if clause.has("corrections") else ())]
+
+
+def _runs_into(clause: Clause, following: Clause) -> bool:
+    """The rest of a wish (我想去西藏，看布达拉宫), or of a list that she denies (不吃葱，蒜)."""
+    if following.tokens[0].has("contrasts") or following.has(*OPERATORS) or following.is_impersonal:
+        return False
+    is_item = len(following.tokens) <= 3 and not following.has("verb", "light")
+    return clause.has("intentions") or (is_item and clause.has("negations") and bool(clause.subject))
+
+
+def _bind_speech(clauses: list[Clause]) -> None:
+    """Between quotation marks, 我 is whoever spoke."""
+    speaker = None
+    for clause in clauses:
+        if not clause.tokens[0].is_speech:
+            speaker = clause if _reports(clause) else None
+        elif speaker:
+            clause.needs.append(speaker)
+            if not clause.who:
+                clause.who, clause.referent, clause.named_in = speaker.who, speaker.subject, speaker
 
 
 def _reports(clause: Clause) -> bool:

@@ -1,10 +1,11 @@
 """Turns quotes into the clauses that they touch, refusing any that is not a span of her own words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote
 from companion.grounding.clauses import Clause, parse
+from companion.grounding.corrections import Correction, corrections_in
 from companion.grounding.frames import Frame, frame_of, question_in
 from companion.grounding.tokens import STOPS, Token
 
@@ -23,6 +24,15 @@ class Evidence:
     """In spoken order, and whole, however the quotes were cropped."""
     quoted: frozenset[Token]
     frames: Sequence[Frame]
+    corrections: Sequence[Correction]
+    """Those whose new words are quoted too."""
+    cuts: frozenset[Token]
+    """The tokens that a quote starts at, or stops short of."""
+
+    def corrected(self) -> "Evidence":
+        mended = {correction.mended: correction.mended for correction in self.corrections}
+        new = {token for clause in mended for token in clause.tokens} - {t for c in self.clauses for t in c.tokens}
+        return replace(self, clauses=[mended.get(clause, clause) for clause in self.clauses], quoted=self.quoted | new)
 
 
 class Transcript:
@@ -38,11 +48,15 @@ class Transcript:
         self._order = {line.number: at for at, line in enumerate(dialogue.lines)}
         for at, line in enumerate(dialogue.lines):
             self._read(line, dialogue.lines[max(at - 2, 0) : at])
+        hers = [clause for line in dialogue.lines if line.speaker == "elder" for clause in self.clauses[line.number]]
+        self.corrections = {correction.mended: correction for correction in corrections_in(hers)}
 
     def _read(self, line: Line, earlier: Sequence[Line]) -> None:
         before = earlier[-1] if earlier and line.speaker == "elder" else None
         question = question_in(self.clauses[before.number]) if before and before.speaker == "companion" else []
-        self.clauses[line.number] = parse(line.text, line.number, self._topic(earlier, question) if before else None)
+        hers = [clause for turn in earlier if turn.speaker == "elder" for clause in self.clauses[turn.number]]
+        topic = self._topic(earlier, question) if before else None
+        self.clauses[line.number] = parse(line.text, line.number, topic, hers if before else ())
         if before and question:
             self.asked_in[line.number] = before.number
             if frame := frame_of(question, self.clauses[line.number]):
@@ -57,11 +71,14 @@ class Transcript:
                 return Clause(people, asked.line, subject=people, from_question=True)
             if not people and asked.has("listeners"):
                 return None
-        elif earlier[-1].speaker != "elder":
+        elif earlier[-1].speaker == "other" or any(c.has("listeners") for c in self.clauses[earlier[-1].number]):
             return None
         hers = [line for line in earlier if line.speaker == "elder"]
         clauses = self.clauses[hers[-1].number] if hers else []
-        if not clauses or (not question and any(mark in STOPS for mark in clauses[-1].tokens[-1].after)):
+        if not clauses:
+            return None
+        is_unfinished = hers[-1] is earlier[-1] and not any(mark in STOPS for mark in clauses[-1].tokens[-1].after)
+        if not (question or is_unfinished or clauses[-1].has("ailments")):
             return None
         return clauses[-1] if clauses[-1].subject else clauses[-1].named_in
 
@@ -86,13 +103,24 @@ class Transcript:
     def evidence(self, quotes: Sequence[Quote]) -> Evidence:
         if not quotes:
             raise Unsupported("no_quote")
-        touched, quoted = [], set()
+        touched: list[Clause] = []
+        quoted: set[Token] = set()
+        cuts: set[Token] = set()
         for quote in quotes:
             if reason := self.fault(quote):
                 raise Unsupported(reason)
             for clause in self.clauses[quote.line]:
                 if clause.start < quote.end and quote.start < clause.end:
                     touched.append(clause)
+                    cuts |= {t for t in clause.tokens if t.start in (quote.start, quote.end)}
                     quoted |= {t for t in clause.tokens if quote.start <= t.start and t.end <= quote.end}
         frames = [self._frames[line] for line in sorted({quote.line for quote in quotes}) if line in self._frames]
-        return Evidence(self.in_order(touched), frozenset(quoted), [f for f in frames if f.answer in touched])
+        clauses = self.in_order(touched)
+        corrections = [self.corrections[clause] for clause in clauses if clause in self.corrections]
+        return Evidence(
+            clauses,
+            frozenset(quoted),
+            [frame for frame in frames if frame.answer in clauses],
+            [correction for correction in corrections if correction.source in clauses],
+            frozenset(cuts),
+        )

@@ -1,7 +1,9 @@
 """Her own whole clauses, to stand in for a claim that failed."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from companion.extraction.proposals import HIDDEN, Quote, Statement
 from companion.grounding.clauses import HERSELF, Clause, Who
@@ -10,6 +12,7 @@ from companion.grounding.support import LONGEST_CLAIM
 from companion.grounding.tokens import Token, lemma, tokenise
 from providers.text import is_chinese
 
+CLOSING = re.compile(r"[。！.!]?[”」\"]")
 RELATED = 0.4
 """The share of a clause's content that the claim must hold, or the reverse."""
 LONGEST_TITLE = {True: 14, False: 7}
@@ -19,19 +22,30 @@ LONGEST_TITLE = {True: 14, False: 7}
 def related_clauses(statement: Statement, transcript: Transcript) -> list[Clause]:
     """The clauses of the valid quotes that the claim was evidently made from."""
     quotes = [quote for quote in statement.quotes if not transcript.fault(quote)]
-    claimed = tokenise(statement.text[:LONGEST_CLAIM])
+    claimed = _content(tokenise(statement.text[:LONGEST_CLAIM]))
     clauses = transcript.evidence(quotes).clauses if quotes else ()
-    return [clause for clause in clauses if not clause.asks and _is_related(claimed, clause.tokens)]
+    return [clause for clause in clauses if not clause.asks and _is_related(claimed, _content(clause.tokens))]
 
 
-def _is_related(claimed: Sequence[Token], said: Sequence[Token]) -> bool:
-    ours, hers = ({lemma(token.key) for token in side if token.weighty} for side in (claimed, said))
-    shared = ours & hers
-    if not shared or len(shared) < RELATED * min(len(ours), len(hers)):
+class _Content(NamedTuple):
+    keys: set[str]
+    pairs: set[tuple[str, str]]
+
+
+def _content(tokens: Sequence[Token]) -> _Content:
+    return _Content(
+        {lemma(token.key) for token in tokens if token.weighty},
+        {(first.key, second.key) for first, second in pairwise(tokens) if first.weighty or second.weighty},
+    )
+
+
+def _is_related(claimed: _Content, said: _Content) -> bool:
+    shared = claimed.keys & said.keys
+    if not shared or len(shared) < RELATED * min(len(claimed.keys), len(said.keys)):
         return False
-    # One character in common is chance, unless it is a word or all that she said.
-    pairs = [{(a.key, b.key) for a, b in pairwise(side) if a.weighty or b.weighty} for side in (claimed, said)]
-    return shared == hers or any(len(key) > 1 for key in shared) or bool(pairs[0] & pairs[1])
+    # One character in common is chance, unless it is a word or all that one side says.
+    is_word = any(len(key) > 1 for key in shared) or bool(claimed.pairs & said.pairs)
+    return is_word or shared in (claimed.keys, said.keys)
 
 
 def own_words(clauses: Sequence[Clause], transcript: Transcript, told_of: Who = HERSELF) -> Statement | None:
@@ -47,7 +61,10 @@ def own_words(clauses: Sequence[Clause], transcript: Transcript, told_of: Who = 
     quotes = []
     for line, group in groupby(transcript.in_order(wanted), key=lambda clause: clause.line):
         spoken = list(group)
-        quotes.append(Quote(line, spoken[0].start, spoken[-1].end))
+        end = spoken[-1].end
+        if spoken[-1].tokens[-1].is_speech and (closing := CLOSING.match(transcript.lines[line].text, end)):
+            end = closing.end()
+        quotes.append(Quote(line, spoken[0].start, end))
     parts = [transcript.words(quote) for quote in quotes]
     text = ("，" if is_chinese("".join(parts)) else ", ").join(parts)
     return Statement(text, tuple(quotes)) if quotes and HIDDEN not in text else None

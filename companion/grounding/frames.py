@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from companion.grounding.clauses import Clause
+from companion.grounding.lexicon import standing_for
 from companion.grounding.tokens import OPERATORS, PERSONS, Token, lemma
 
 LONGEST_ANSWER = 14
@@ -17,6 +19,8 @@ class Frame:
     """To be borrowed whole and in order, or 您几岁结的婚 / 二十 would yield 二十岁."""
     spare: tuple[Token, ...]
     """May be borrowed or not: the 菜 of 什么菜."""
+    is_past: bool
+    """Of an English question, whose verbs are otherwise compared without their tense."""
     affirmed: bool = False
     """She said yes, so the frame is the whole claim."""
 
@@ -33,7 +37,7 @@ class Frame:
                 wanted.pop(0)
             elif not (token.has("links", "free", "selves") or lemma(token.key) in spare):
                 return False
-        return not wanted
+        return not wanted and _is_past(borrowed) == self.is_past
 
     def cuts(self, claim: Sequence[Token]) -> Iterator[tuple[int, int]]:
         """Each range of the claim that would be her answer, were the rest this frame."""
@@ -68,34 +72,48 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
         or any(token.has("leading", "hidden") for token in tokens)
     ):
         return None
+    if any(token.has("premises") or (token.key == "when" and at) for at, token in enumerate(tokens)):
+        return None
     is_open, is_choice = (any(token.has(tag) for token in tokens) for tag in ("open", "choices"))
     if not is_open and not is_choice and _is_yes(spoken[0], tokens):
-        is_qualified = any(clause.has("contrasts", "corrections", *OPERATORS) for clause in spoken[1:2])
+        is_qualified = any(
+            clause.has("contrasts", "corrections", *OPERATORS) or (clause.subject and clause.who)
+            for clause in spoken[1:2]
+        )
         if is_qualified or any(token.has("negations", "reports") for token in tokens):
             return None
-        return Frame(spoken[0], _required(tokens), _spare(tokens), affirmed=True)
+        return Frame(spoken[0], _required(tokens), _spare(tokens), _is_past(tokens), affirmed=True)
     answer = next((clause for clause in spoken if not clause.is_filler), None)
     if answer is None or not _is_plain_answer(answer):
         return None
     if is_open:
         asked_for = _asked_for(tokens)
-        return Frame(answer, _required([t for t in tokens if t not in asked_for]), (*_spare(tokens), *asked_for))
+        rest = [token for token in tokens if token not in asked_for]
+        return Frame(answer, _required(rest), (*_spare(tokens), *asked_for), _is_past(rest))
     lead = _lead(tokens)
-    return Frame(answer, _required(lead), _spare(lead))
+    return Frame(answer, _required(lead), _spare(lead), _is_past(lead))
+
+
+def _is_past(tokens: Sequence[Token]) -> bool:
+    return any(
+        token.key in ("did", "was")
+        or (token.key.endswith("ed") and not token.has("links"))
+        or standing_for("irregular").get(token.key, token.key) != token.key
+        for token in tokens
+    )
 
 
 def _is_yes(clause: Clause, question: Sequence[Token]) -> bool:
     """对, "yes", or the question's own verb. 嗯 is not enough: she may only be listening."""
-    echoes = {token.key for token in question if token.has("verbs") or token.key == "过"}
+    echoes = {token.key for token in question if token.has("verbs") or token.key in ("过", "did", "was")}
     agreeing = [token for token in clause.tokens if token.has("yes") or token.key in echoes]
     return bool(agreeing) and not clause.asks and all(t.optional or t in agreeing for t in clause.tokens)
 
 
 def _is_plain_answer(clause: Clause) -> bool:
     is_aside = clause.has("negations", "evasions", "small_talk", "open", "unreal", "conditions", "reports")
-    return len(clause.tokens) <= LONGEST_ANSWER and not (
-        is_aside or clause.asks or (clause.subject and clause.who and not _is_only_a_person(clause))
-    )
+    is_a_sentence = bool(clause.subject) and not _is_only_a_person(clause)
+    return len(clause.tokens) <= LONGEST_ANSWER and not (is_aside or clause.asks or is_a_sentence)
 
 
 def _is_only_a_person(clause: Clause) -> bool:
@@ -120,7 +138,7 @@ def _asked_for(tokens: Sequence[Token]) -> list[Token]:
 def _lead(tokens: Sequence[Token]) -> list[Token]:
     """The subject and verb before the options begin."""
     lead: list[Token] = []
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         is_setting = token.has("times", *PERSONS) and not following.has("choices") and not token.after
         if token.has("choices") or not (token.optional or is_setting or token.has("verbs", "links", *OPERATORS)):
             break

@@ -19,7 +19,7 @@ from companion.grounding import attribution
 from companion.grounding.clauses import HERSELF, Clause, Who, parse
 from companion.grounding.evidence import Transcript, Unsupported
 from companion.grounding.fallback import own_words, related_clauses, title_from
-from companion.grounding.phrases import check_phrase, find, is_doubted
+from companion.grounding.phrases import check_phrase, find, is_doubted, is_unvisited
 from companion.grounding.script import in_her_script
 from companion.grounding.support import LONGEST_CLAIM, Support, support
 
@@ -59,12 +59,13 @@ class _Gate:
         reasons = []
         try:
             statement, found = self._supported(memory.statement)
-            attribution.check_assertion(memory, found)
+            attribution.check_assertion(memory, found, self.transcript)
         except Unsupported as failure:
             reasons.append(failure.reason)
-            clauses = attribution.worth_keeping(memory, related_clauses(memory.statement, self.transcript))
+            related = related_clauses(memory.statement, self.transcript)
+            clauses = attribution.worth_keeping(memory, related, self.transcript)
             statement, found = self._own_words(clauses, failure)
-            if any(clause.asks or clause.has("conditions", "corrections") for clause in found.clauses):
+            if not all(attribution.is_asserted(clause, self.transcript) for clause in found.clauses):
                 raise
         evidence = self.transcript.evidence(statement.quotes)
         about, subject = attribution.whose(memory, found, evidence, self.transcript)
@@ -141,7 +142,7 @@ class _Gate:
     def _title(self, title: str, sentences: tuple[Statement, ...]) -> str:
         quotes = [quote for sentence in sentences for quote in sentence.quotes]
         try:
-            check_phrase(title, self.transcript.evidence(quotes), "title")
+            check_phrase(title, self.transcript.evidence(quotes).corrected(), "title")
         except Unsupported as failure:
             own = title_from(sentences[0].text, parse(sentences[0].text))
             if own != title:
@@ -156,11 +157,10 @@ class _Gate:
             return replace(element, statement=self._supported(statement)[0])
         except Unsupported:
             pieces = find(statement.text, evidence)
-            if not pieces:
-                raise
+            if element.kind == "place":
+                pieces = [piece for piece in pieces if not is_unvisited(piece)]
             if element.kind in ("event", "outcome", "feeling"):
                 pieces = [piece for piece in pieces if not is_doubted(piece)]
-            if element.kind == "feeling":
                 pieces = [piece for piece in pieces if not piece.clause.who or piece.clause.is_impersonal]
             if not pieces:
                 raise

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from companion.grounding.clauses import Clause, parse, who_is
 from companion.grounding.evidence import Evidence, Unsupported
@@ -10,6 +11,7 @@ from companion.grounding.lexicon import entries
 from companion.grounding.tokens import PERSONS, Token, lemma, tokenise
 
 LONGEST_PHRASE = 200
+PLACE_REACH = 4
 DOUBTS = ("negations", "unreal", "conditions")
 
 
@@ -70,6 +72,11 @@ def is_doubted(piece: Piece, kept: Sequence[Token] = ()) -> bool:
     return clause.asks or any(token not in kept and not token.has("stutter") for token in doubts)
 
 
+def is_unvisited(place: Piece) -> bool:
+    """想去北京, "never got to Paris"."""
+    return any(token.has(*DOUBTS) for token in place.clause.tokens[: place.start][-PLACE_REACH:])
+
+
 def _tokens(text: str) -> list[Token]:
     if len(text) > LONGEST_PHRASE:
         raise Unsupported("too_long")
@@ -103,10 +110,10 @@ def _pieces_at(tokens: Sequence[Token], at: int, evidence: Evidence) -> list[tup
 
 def _fault(piece: Piece, earlier: Sequence[Piece], text: Sequence[Token], is_glued: bool) -> str | None:
     clause, last = piece.clause, earlier[-1] if earlier else None
-    following = clause.tokens[piece.end : piece.end + 1]
+    unit = clause.tokens[piece.end : piece.end + 1]
     if len(piece.tokens) == 1 and not piece.tokens[0].begins_word and not piece.tokens[0].tags:
         return "unsupported_words"
-    if piece.tokens[-1].has("number") and following and not following[0].key.isascii() and not following[0].optional:
+    if piece.tokens[-1].has("number") and unit and not unit[0].key.isascii() and not unit[0].optional:
         return "number"  # 三 of 三个月 could be joined to any unit
     if is_doubted(piece, [token for other in earlier for token in other.tokens]):
         return "cropped"
@@ -125,8 +132,8 @@ def _fault(piece: Piece, earlier: Sequence[Piece], text: Sequence[Token], is_glu
         ):
             return "recombined"
     # Of someone else, said as though of her.
-    is_hers = any(token.has("selves", "listeners") and not token.has("possessive") for token in text)
-    if clause.who and is_hers and not clause.has("selves") and not clause.is_impersonal:
+    is_hers = any(token.is_her and not following.has("reports") for token, following in pairwise(text))
+    if clause.who and is_hers and not any(token.is_her for token in clause.tokens) and not clause.is_impersonal:
         is_named = any(set(who) & set(name) for who in named for name in clause.names)
         return None if is_named or any(token.has("pronouns") for token in text) else "subject"
     return None

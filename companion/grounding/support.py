@@ -6,16 +6,16 @@ feeling or negation needs no rule of its own: it is a token that nothing account
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from companion.grounding.clauses import HERSELF, Clause, Who, parse, who_is
 from companion.grounding.evidence import Evidence, Unsupported
 from companion.grounding.frames import Frame
-from companion.grounding.tokens import OPERATORS, PERSONS, Token
+from companion.grounding.tidying import is_addable, is_droppable, is_movable, may_crop_lead, may_start_at, may_stop_at
+from companion.grounding.tokens import OPERATORS, Token
 from providers.text import HAN
 
 LONGEST_CLAIM = 4000
-MOST_STEPS = 200_000
+MOST_STEPS = 60_000
 """Bounds the search, which text that repeats itself could make very long."""
 
 ANSWER = -1
@@ -29,7 +29,7 @@ class Support:
     clauses: tuple[Clause, ...]
     """Those of hers that the sentence is made of."""
     claim: Sequence[Clause]
-    frame: Frame | None = None
+    is_corrected: bool = False
 
 
 def support(text: str, evidence: Evidence, told_of: Who = HERSELF) -> Support:
@@ -39,10 +39,14 @@ def support(text: str, evidence: Evidence, told_of: Who = HERSELF) -> Support:
     claim = parse(text)
     if all(clause.is_filler for clause in claim):
         raise Unsupported("empty")
+    if evidence.corrections:
+        placed = [(token, clause) for clause in claim for token in clause.tokens]
+        if found := _Search(claim, evidence.corrected(), told_of).run(placed, None):
+            return Support(found, claim, is_corrected=True)
     search = _Search(claim, evidence, told_of)
     for frame, tokens in _readings(claim, evidence):
         if found := search.run(tokens, frame):
-            return Support(found, claim, frame)
+            return Support(found, claim)
     raise Unsupported(search.reason or _diagnose(claim, evidence))
 
 
@@ -111,8 +115,10 @@ class _Search:
         """Leaving clauses out must not hang one on another that it never went with."""
         last = next((clause for clause in reversed(used) if not clause.is_filler), None)
         first = next((clause for clause in covered if not clause.is_filler), None)
-        if last is None or first is None or first.follows is last:
+        if last is None or first is None or first.follows == last:
             return True
+        if first.named_in and first.named_in not in used and self.claim[at][0].has("pronouns"):
+            return self._refuse("subject")
         begins_afresh = first.subject or first.opens_sentence or first.tokens[0].has("connectives", "times", "past")
         is_tied = last.is_lead_in or last.has("causes") or self.claim[at][0].has("effects", "causes")
         takes_up = first.follows is None and last.is_last
@@ -121,12 +127,11 @@ class _Search:
     def _starts(self, at: int, clause: Clause) -> Iterator[tuple[int, int]]:
         first = self.position[clause.tokens[0]]
         yield at, first
-        if clause.subject and (subject := self.position[clause.subject[0]]) > first:
-            cropped = clause.tokens[: subject - first]
-            setting = ("modifiers", "times", "number", "time_units")
-            is_setting = not clause.who or all(token.optional or token.has(*setting) for token in cropped)
-            if is_setting and not any(token.has("pivots", "hidden", *OPERATORS, *PERSONS) for token in cropped):
-                yield at, subject
+        if clause.subject and self.position[clause.subject[0]] > first and may_crop_lead(clause):
+            yield at, self.position[clause.subject[0]]
+        for cut, token in enumerate(clause.tokens):
+            if token in self.evidence.cuts and may_start_at(clause, cut):
+                yield at, first + cut
         if clause.referent and (after := self._after_referent(at, clause)):
             yield after, first
             if clause.subject and all(
@@ -164,9 +169,9 @@ class _Search:
                 if clause not in covered:
                     covered.append(clause)
                 at, source_at = at + 1, source_at + 1
-            elif _is_addable(token, claimed):
+            elif is_addable(token, claimed):
                 at += 1
-            elif said and clause and (_is_droppable(said, clause) or _is_movable(said, clause)):
+            elif said and clause and (is_droppable(said, clause) or is_movable(said, clause)):
                 skipped += [said] if said.has("times") else []
                 source_at += 1
                 continue
@@ -189,7 +194,7 @@ class _Search:
             return True
         if clause.follows is None and last.is_last:
             return not (last.has("negations") or last.tokens[-1].after.strip(","))
-        if clause.follows is not last or (clause.opens_sentence and not last.is_lead_in):
+        if clause.follows != last or (clause.opens_sentence and not last.is_lead_in):
             return False
         if last.is_lead_in or (last in clause.needs and last.subject):
             return True
@@ -202,41 +207,25 @@ class _Search:
             return self._refuse("question")
         if claimed.index == ANSWER:
             return self.frame is not None and self.frame.answer in (clause, clause.follows)
-        if clause.is_lead_in and not clause.referent or (claimed.is_lead_in and len(self.claim) > len(claimed.tokens)):
+        leads_up = claimed.is_lead_in and len(self.claim) > len(claimed.tokens)
+        if leads_up or (clause.is_lead_in and not clause.referent):
             return True
         is_thing = claimed.is_impersonal and clause.is_impersonal
         return is_thing or bool(self.unnamed.get(claimed, claimed.names) & clause.names) or self._refuse("subject")
 
     def _may_end(self, rest: list[Token], covered: list[Clause], skipped: list[Token], added: list[str]) -> bool:
         last = covered[-1]
+        if rest and rest[0] in self.evidence.cuts and may_stop_at(last, len(last.tokens) - len(rest)):
+            return not (skipped or added)
         is_place = len(rest) > 1 and rest[0].key in ("in", "at") and rest[1].has("capital", "number")
-        if not all(_is_droppable(t, last) or _is_movable(t, last) for t in rest):
-            return is_place and not (last.has(*OPERATORS) or skipped or added)
+        if not all(is_droppable(t, last) or is_movable(t, last) for t in rest):
+            says_enough = sum(token.weighty for token in last.tokens[: -len(rest)]) > 1
+            return is_place and says_enough and not (last.has(*OPERATORS) or skipped or added)
         left = [*skipped, *(token for token in rest if token.has("times"))]
         whole = [token for clause in covered for token in clause.tokens if token.has("times")]
         if added:
             return left == whole and added == [t.key for t in left] and self.evidence.quoted.issuperset(left)
-        return not left or left == whole
-
-
-def _is_addable(token: Token, clause: Clause) -> bool:
-    """Grammar, and the 我 that she left unsaid."""
-    is_her = token.has("selves") and token.has("subject", "possessive") and token.key in ("我", "i", "my")
-    opens = token.key == "是" and all(t.has("selves") for t in clause.tokens[: clause.tokens.index(token)])
-    return token.has("free") or is_her or opens
-
-
-def _is_droppable(token: Token, clause: Clause) -> bool:
-    if token.has("degrees") and clause.has("negations"):
-        return not any(t.has("negations") for t in clause.tokens[: clause.tokens.index(token)])
-    return token.optional or (token.has("selves") and token.has("subject", "possessive"))
-
-
-def _is_movable(token: Token, clause: Clause) -> bool:
-    """A clause's only time may move or go, unless the clause hangs on it: 晚上不喝茶."""
-    if not token.has("times") or clause.has("negations", "conditions", "reports"):
-        return False
-    return sum(is_time for is_time, _ in groupby(t.has("times") for t in clause.tokens)) == 1
+        return not left or (left == whole and all(token.has("routines") for token in left))
 
 
 def _diagnose(claim: Sequence[Clause], evidence: Evidence) -> str:

@@ -15,7 +15,7 @@ import snowballstemmer
 from companion.extraction.proposals import HIDDEN
 from companion.grounding import numbers
 from companion.grounding.lexicon import entries, lists, standing_for
-from providers.text import HAN, fold, words
+from providers.text import HAN, Word, fold, words
 
 OPERATORS = frozenset({"negations", "unreal", "conditions", "reports", "past"})
 """Words that change whether the rest of a clause is true of her."""
@@ -24,8 +24,13 @@ LONGEST_ENTRY = 20
 LONGEST_STUTTER = 4
 STOPS, PAUSES, IGNORED = ".。!?…\n", ",;:—–~", "\"'“”‘「」『』《》()、·-"
 LATIN = re.compile(r"n't|'(?:s|m|re|ve|d|ll)(?![a-z])|[a-zà-ÿ]+?(?=n't)|can(?=not)|[a-zà-ÿ]+")
+_INCIDENTAL = frozenset({"surnames", "light", "ailments"})
 # These keep their meaning inside a longer word, as 不 does in 睡不着.
-_ALWAYS = frozenset({"negations", "unreal", "conditions", "selves", "pronouns", "listeners", "light", "verbs", "open"})
+_ALWAYS = frozenset(
+    {"negations", "unreal", "conditions", "selves", "pronouns", "listeners", "number", "light", "verbs", "open"}
+    | {"anchors", "ailments", "surnames", "name_prefixes"}
+)
+_IF_LONG = frozenset({"people", "times", "routines", "past", "reports", "marks", "corrections", "small_talk"})
 
 
 @dataclass(eq=False)
@@ -37,6 +42,8 @@ class Token:
     tags: set[str] = field(default_factory=set)
     """The lexicon's lists that hold it, and: number, name, capital, verb, stutter, subject, possessive, hidden."""
     begins_word: bool = True
+    is_speech: bool = False
+    """It stands between quotation marks."""
     after: str = ""
     """The punctuation between it and the next token."""
 
@@ -49,9 +56,14 @@ class Token:
         return self.has("free", "fillers", "degrees", "connectives", "openers", "stutter")
 
     @property
+    def is_her(self) -> bool:
+        """我 or 您, but not as in 我女儿."""
+        return self.has("selves", "listeners") and not self.has("possessive")
+
+    @property
     def weighty(self) -> bool:
         """Whether it says something by itself."""
-        return not (self.optional or self.has("light", "selves", "times", *OPERATORS))
+        return not (self.optional or self.has("light", "selves", "times", "impersonal", *OPERATORS))
 
 
 @cache
@@ -82,10 +94,13 @@ def lemma(key: str) -> str:
 def tokenise(text: str) -> list[Token]:
     folded = plain(text)
     tokens: list[Token] = []
-    at = 0
+    at, is_speech = 0, False
     while at < len(folded):
         char = folded[at]
+        if char in '“「”」"':
+            is_speech = char in "“「" or (char == '"' and not is_speech)
         if token := _token_at(folded, at):
+            token.is_speech = is_speech
             tokens.append(token)
             at = token.end
             continue
@@ -110,11 +125,13 @@ def _token_at(text: str, at: int) -> Token | None:
     number, latin = numbers.NUMBER.match(text, at), LATIN.match(text, at)
     if not latin and (text[at].isspace() or text[at] in STOPS + PAUSES + IGNORED):
         return None
+    if latin and latin[0] in ("ca", "wo") and text.startswith("n't", latin.end()):
+        return Token("can" if latin[0] == "ca" else "will", at, latin.end())
     match = number or latin
     shortest = match.end() if match else at + 1
     for end in range(min(at + LONGEST_ENTRY, len(text)), shortest - 1, -1):
         word = text[at:end]
-        is_whole = end == shortest or not (word[-1].isascii() and "a" <= text[end : end + 1] <= "z")
+        is_whole = end == shortest or not (word[-1].isascii() and re.match("[a-z]|'t", text[end : end + 2]))
         if word in _tags() and is_whole and not (number and end == shortest and len(word) == 1):
             return Token(standing_for("groups").get(word, word), at, end, set(_tags()[word]))
     word = text[at:shortest]
@@ -129,26 +146,29 @@ def _token_at(text: str, at: int) -> Token | None:
 def _read_chinese(text: str, tokens: list[Token]) -> None:
     segments = words(text)
     word_at = [word for word in segments for _ in word.text]
-    listed = {at for token in tokens if token.tags - {"surnames", "light"} for at in range(token.start, token.end)}
+    listed = {at for token in tokens if token.tags - _INCIDENTAL for at in range(token.start, token.end)}
     for token in tokens:
         if not HAN.match(text, token.start):
             continue
         first, last = word_at[token.start], word_at[token.end - 1]
         token.begins_word = first.start == token.start
         stands_alone = all(at in listed for at in range(first.start, last.end))
+        if token.has("reports") and (token.after or text[token.start - 1] in entries("words", "surnames")):
+            continue  # The segmenter makes a name of the 赵说 in 老赵说.
         if not stands_alone:
-            is_long = token.end - token.start > 1
-            kept = {"people", "times", "past", "reports", "marks", "corrections", "small_talk"} if is_long else set()
-            token.tags &= (
-                _ALWAYS | kept | {"number", "surnames", "name_prefixes"} | ({"free"} if token.key == "儿" else set())
-            )
+            is_particle = token.key == "儿" or (token.after and token.key not in "的吧")
+            token.tags &= _ALWAYS | (_IF_LONG if token.end - token.start > 1 else {"free"} if is_particle else set())
         if first.tag[0] in "vp" and not token.has("people", "times", "past", "number"):
             token.tags.add("verb")
-        is_name = first.tag == "nr" and 2 <= len(first.text) <= 3 and not token.has("selves", "pronouns", "times")
-        if is_name and (
-            first.text[0] in "小阿" or (len(first.text) == 3 and first.text[0] in entries("words", "surnames"))
-        ):
+        if _is_name(first) and not token.has("selves", "pronouns", "times", "past"):
             token.tags = {"people", "name"}
+
+
+def _is_name(word: Word) -> bool:
+    """The segmenter takes many things for names, so its word counts only with a second sign."""
+    if word.tag != "nr" or not 2 <= len(word.text) <= 3 or word.text in _tags():
+        return False
+    return word.text[0] in "小阿" or (len(word.text) == 3 and word.text[0] in entries("words", "surnames"))
 
 
 def _find_names(text: str, tokens: list[Token]) -> None:
@@ -177,9 +197,9 @@ def _find_stutters(tokens: list[Token]) -> None:
         for at in range(len(tokens) - 2 * size + 1):
             if keys[at : at + size] != keys[at + size : at + 2 * size]:
                 continue
-            first, echo = tokens[at : at + size], tokens[at + size]
+            first = tokens[at : at + size]
             # Across a comma, a repeat that ends a longer clause is no stutter: 我爱吃鱼，鱼便宜.
             is_apart = first[-1].after and at and not (tokens[at - 1].after or tokens[at - 1].optional)
-            if echo.begins_word and not is_apart and not any(token.has("number", "hidden", "name") for token in first):
+            if not is_apart and not any(token.has("number", "hidden", "name") for token in first):
                 for token in first:
                     token.tags = token.tags | {"stutter"}

@@ -1,0 +1,61 @@
+"""Follows her when she corrects herself, so that a claim may hold the new word and a memory may not hold the old."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from companion.grounding.clauses import Clause
+from companion.grounding.tokens import OPERATORS, Token
+
+REACH = 12
+"""How many of her clauses back a correction may point."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    mended: Clause
+    """The earlier clause, with her new words in it."""
+    source: Clause
+    """Where she said them."""
+
+
+def corrections_in(hers: Sequence[Clause]) -> Iterator[Correction]:
+    for at, marker in enumerate(hers):
+        if not marker.has("corrections"):
+            continue
+        earlier = hers[max(at - REACH, 0) : at]
+        after = [clause for clause in hers[at + 1 : at + 5] if clause.line == marker.line and not clause.is_filler]
+        if len(after) > 1 and after[0].has("negations"):
+            yield from _swapped(earlier, after[0], after[1])
+        elif after:
+            yield from _restated(earlier[-3:], after[0])
+
+
+def _content(clause: Clause) -> list[Token]:
+    return [token for token in clause.tokens if not (token.optional or token.has("negations", "selves"))]
+
+
+def _swapped(earlier: Sequence[Clause], denial: Clause, source: Clause) -> Iterator[Correction]:
+    """不是青海，是甘肃."""
+    wrong = [token.key for token in _content(denial)]
+    for clause in earlier if wrong and not source.asks and not source.has(*OPERATORS) else ():
+        keys = [token.key for token in clause.tokens]
+        for at in [at for at in range(len(keys)) if keys[at : at + len(wrong)] == wrong][:1]:
+            yield _mend(clause, at, at + len(wrong), _content(source), source)
+
+
+def _restated(earlier: Sequence[Clause], source: Clause) -> Iterator[Correction]:
+    """说错了，叫小俊: what followed the same verb gives way."""
+    right = _content(source)
+    if len(right) < 2 or not right[0].has("anchors") or source.asks or source.has(*OPERATORS):
+        return
+    for clause in reversed(earlier):
+        if places := [at for at, token in enumerate(clause.tokens) if token.key == right[0].key]:
+            yield _mend(clause, places[-1], len(clause.tokens), right, source)
+            return
+
+
+def _mend(clause: Clause, start: int, end: int, right: Sequence[Token], source: Clause) -> Correction:
+    tokens = [*clause.tokens[:start], *(replace(token) for token in right), *clause.tokens[end:]]
+    needs = [needed for needed in clause.needs if (needed.line, needed.index) < (clause.line, clause.index)]
+    subject = clause.subject if set(clause.subject) <= set(tokens) else []
+    return Correction(replace(clause, tokens=tokens, needs=needs, subject=subject), source)
