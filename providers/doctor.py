@@ -24,6 +24,8 @@ from providers.ports import (
     Synthesiser,
     Unreadable,
 )
+from providers.realtime import settings as realtime_settings
+from providers.realtime.port import Opening
 from providers.remote import settings
 
 PHRASES: dict[Language, str] = {"en": "Good morning, how are you today?", "zh-Hans": "你好，今天天气很好。"}
@@ -60,7 +62,19 @@ def examine() -> list[Check]:
         _remote("Remote embedder", "EMBEDDING", _remote_embeds),
         _remote("Remote recogniser", "STT", _remote_hears),
         _remote("Remote voice", "TTS", _remote_speaks),
+        relay(),
     ]
+
+
+def relay() -> Check:
+    name = "Speech-to-speech relay"
+    try:
+        vendor = realtime_settings.vendor()
+    except settings.Misconfigured as error:
+        return Check(name, "failed", str(error))
+    if not vendor:
+        return Check(name, "absent", "WEILU_REALTIME_PROVIDER is not set")
+    return _try(name, vendor.name, partial(_opens, vendor))
 
 
 def _try(name: str, what: str, trial: Callable[[], None]) -> Check:
@@ -193,3 +207,15 @@ def _remote_speaks(endpoint: settings.Endpoint) -> None:
     from providers.remote.speech import RemoteSynthesiser
 
     _speaks(RemoteSynthesiser(endpoint), "zh-Hans")
+
+
+def _opens(vendor: realtime_settings.Vendor) -> None:
+    from providers.realtime.session import RemoteRealtime
+
+    async def open_and_close() -> None:
+        session = await RemoteRealtime(vendor).open(Opening("Listen, and answer briefly.", "zh-Hans", 1500))
+        await session.close()
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, open_and_close()).result()
+    raise _Untried("it accepted the key and a session; no speech was exchanged")

@@ -26,6 +26,8 @@ from providers.ports import (
     Synthesiser,
     VoiceDetector,
 )
+from providers.realtime import settings as realtime_settings
+from providers.realtime.port import Realtime
 from providers.remote import settings
 
 if TYPE_CHECKING:
@@ -99,6 +101,20 @@ def last_resort_synthesiser(language: Language) -> Synthesiser | None:
     return Espeak(program, language)
 
 
+def realtime() -> Realtime | None:
+    """The speech-to-speech vendor, for an elder who has agreed to outside providers. None when there is none."""
+    try:
+        vendor = realtime_settings.vendor()
+    except settings.Misconfigured as error:
+        logger.error("%s Calls go without a relay.", error)
+        return None
+    if not vendor:
+        return None
+    from providers.realtime.session import RemoteRealtime
+
+    return RemoteRealtime(vendor)
+
+
 def voice_detector() -> VoiceDetector:
     """A new one for each audio stream; they share the model."""
     from providers.local.detector import Silero
@@ -119,6 +135,7 @@ def prepare(report: Callable[[str], None]) -> None:
     """Fetches the local models. Raises Unavailable for a half-set endpoint or a required model that cannot be had."""
     for service in settings.SERVICES:
         settings.endpoint(service)
+    realtime_settings.vendor()
     store.require(catalogue.EMBEDDER, report)
     store.require(catalogue.WHISPER, report)
     if not store.obtain(catalogue.SENSE_VOICE, report, retry=True):
@@ -136,6 +153,7 @@ def warm() -> None:
         lambda: local_embedder().embed(["你好"]),
         lambda: _local_recogniser("mandarin").load(),
         chat,
+        realtime,
     ]
     for step in steps:
         try:
