@@ -5,11 +5,17 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 
 from core.models import Organisation
 from core.models.accounts import plain_email
 
 PASSWORD_HELP = _("At least 8 characters, and not only digits.")
+# Django 5.2 has no Simplified Chinese for its commonest refusal. Marking it here puts it in our catalogues.
+ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 class TypedEmailField(forms.EmailField):

@@ -1,6 +1,6 @@
 """The form that enrols an elder and later holds her settings."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -35,8 +35,8 @@ def zone_choices(current: str) -> list[Any]:
     return [*FAMILIAR_ZONES.items(), (_("Other places"), rest)]
 
 
-def dialect_label(dialect: Dialect) -> str:
-    return FITS[registry.dialect_fit(dialect)] % {"dialect": Elder.Dialect(dialect).label}
+def dialect_label(dialect: Elder.Dialect) -> str:
+    return str(FITS[registry.dialect_fit(cast(Dialect, dialect.value))]) % {"dialect": dialect.label}
 
 
 class ElderForm(forms.ModelForm[Elder]):
@@ -52,6 +52,7 @@ class ElderForm(forms.ModelForm[Elder]):
             "script": _("Captions and stories are written in"),
             "dialect": _("They speak"),
             "region": _("They live in"),
+            "time_zone": _("Their local time"),
             "preferences": _("How do they like to talk?"),
             "needs_memory_support": _("Needs support with memory"),
         }
@@ -69,6 +70,6 @@ class ElderForm(forms.ModelForm[Elder]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["birth_year"].widget.attrs["inputmode"] = "numeric"
-        self.fields["dialect"].widget.choices = [(value, dialect_label(value)) for value in Elder.Dialect.values]
-        zones = zone_choices(self["time_zone"].initial)
-        self.fields["time_zone"] = forms.ChoiceField(label=_("Their local time"), choices=zones)
+        self.fields["dialect"].widget.choices = [(each.value, dialect_label(each)) for each in Elder.Dialect]
+        zone = self.get_initial_for_field(self.fields["time_zone"], "time_zone")
+        self.fields["time_zone"].widget = forms.Select(choices=zone_choices(zone))

@@ -21,7 +21,7 @@ FIRST_GUESSES = {
 
 @organisation_page(FORM)
 def enrol(request: HttpRequest, membership: Membership) -> HttpResponse:
-    form = ElderForm(posted(request), initial=FIRST_GUESSES.get(get_language()))
+    form = ElderForm(posted(request), initial=FIRST_GUESSES.get(get_language() or ""))
     if form.is_valid():
         with shown_on(form):
             return go(elders.enrol(membership, **form.cleaned_data), "consents")

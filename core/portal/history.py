@@ -11,6 +11,7 @@ from core.portal.pages import elder_page, paged, show
 PAGE_SIZE = 50
 WORDINGS = {
     "access.removed": _("Removed someone's access"),
+    "companion.updated": _("Worked through a conversation"),
     "consent.granted": _("Recorded a consent"),
     "consent.withdrawn": _("Withdrew a consent"),
     "conversation.erased": _("Deleted a conversation"),
@@ -25,6 +26,7 @@ WORDINGS = {
     "memory.confirmed": _("Confirmed a memory"),
     "memory.corrected": _("Corrected a memory"),
     "memory.deleted": _("Deleted a memory"),
+    "recordings.erased": _("Erased the voice recordings"),
     "story.confirmed": _("Confirmed a story"),
     "story.rejected": _("Rejected a story"),
     "story.revised": _("Revised a story"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import views as auth_views
+from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from core import signin
+from core.models import User
 from core.portal.account_forms import ChangePasswordForm, NewPasswordForm, ResetRequestForm
 from core.portal.pages import public_address
 from core.portal.refusals import posted, shown_on
@@ -37,7 +39,7 @@ class ResetView(SuccessMessageMixin[Any], auth_views.PasswordResetConfirmView):
     success_url = reverse_lazy("home")
     success_message = CHANGED
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: "SetPasswordForm[User]") -> HttpResponse:
         signin.PER_ACCOUNT.forgive(form.user.email)
         return super().form_valid(form)
 

@@ -45,7 +45,9 @@ class InviteForm(forms.Form):
 
 @elder_page(Purpose.VIEW)
 def people(request: HttpRequest, scope: Scope) -> HttpResponse:
-    return show(request, scope, "people/list", accesses=invitations.caregivers(scope))
+    accesses = list(invitations.caregivers(scope))
+    several_owners = sum(access.role == Role.OWNER for access in accesses) > 1
+    return show(request, scope, "people/list", accesses=accesses, several_owners=several_owners)
 
 
 @elder_page(Purpose.MANAGE, FORM)

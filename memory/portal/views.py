@@ -2,11 +2,12 @@
 
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Case, Count, F, Prefetch, Q, QuerySet, Value, When
+from django.db.models import Case, Count, F, Prefetch, QuerySet, Value, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -39,7 +40,7 @@ def memories(request: HttpRequest, scope: Scope) -> HttpResponse:
     counts = dict(listed.order_by().values_list("group").annotate(Count("pk")))
     chosen = request.GET.get("group") if request.GET.get("group") in counts else None
     earlier = Prefetch("replaces", reading.readable(scope).defer("vector"), to_attr="earlier")
-    page = paged(request, (listed.filter(Q(group=chosen)) if chosen else listed).prefetch_related(earlier), PAGE_SIZE)
+    page = paged(request, (listed.filter(group=chosen) if chosen else listed).prefetch_related(earlier), PAGE_SIZE)
     return show(
         request,
         scope,
@@ -83,7 +84,7 @@ def delete(request: HttpRequest, scope: Scope, memory_id: UUID) -> HttpResponse:
     return _back_to_list(request, scope)
 
 
-def _grouped(rows: QuerySet[Memory]) -> QuerySet[Memory]:
+def _grouped(rows: QuerySet[Memory]) -> QuerySet[Any]:
     group = Case(
         When(status=Memory.Status.REVIEW, then=Value("review")),
         When(valid_until__lte=clock.now(), then=Value("past")),

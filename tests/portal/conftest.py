@@ -1,0 +1,23 @@
+import pytest
+from django.test import Client
+
+from tests.portal.family import settled_family
+
+
+@pytest.fixture
+def client():
+    return Client(headers={"accept-language": "en"})
+
+
+@pytest.fixture
+def signed_in(client, daughter):
+    client.force_login(daughter)
+    return client
+
+
+@pytest.fixture
+def family(db, client):
+    """The daughter is signed in."""
+    family = settled_family()
+    client.force_login(family.daughter)
+    return family
