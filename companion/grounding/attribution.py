@@ -63,6 +63,7 @@ def whose(
             is_hers = all(_concerns_her(clause) for clause in clauses)
         else:
             is_hers = any(_mentions_her(clause) or clause.is_impersonal or clause.is_lead_in for clause in clauses)
+            is_hers |= any(clause.subject and not clause.who for clause in found.claim)
         if is_hers or not others:
             return "self", ""
     elif _names_its_subject(memory.subject, found, evidence, others):

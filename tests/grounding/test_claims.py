@@ -42,6 +42,7 @@ HONEST = [
     ("@Where did you grow up?|Duluth.", "Grew up in Duluth"),
     ("@How many children do you have?|Four.", "I have four children"),
     ("@Do you prefer tea or coffee?|Tea.", "Prefers tea"),
+    ("@Do you have any pets?|Only the one dog. Rusty.", "I have only the one dog. Rusty"),
     ("@Do you play bridge?|Yes, I do.", "I play bridge"),
 ]
 
