@@ -13,7 +13,7 @@ from django.db import DatabaseError
 
 from companion.calls import Call
 from companion.voice.engine import Engine, Setup
-from companion.voice.line import Ending, Line
+from companion.voice.line import Controls, Ending, Line
 from companion.voice.partner import CallEnded
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
@@ -35,7 +35,7 @@ class Edge(Line, Protocol):
     def standing(self, scope: Scope) -> None:
         """Her consents, before the call begins and every few seconds during it."""
 
-    def begin(self, engine: Engine) -> None:
+    def begin(self, engine: Controls) -> None:
         """From here on, input goes to this engine."""
 
     def hang_up(self, ending: Ending) -> None:
