@@ -9,8 +9,16 @@ from devices.models import Device
 class DeviceAdmin(admin.ModelAdmin[Device]):
     """Ops staff see which devices are alive, but no code or name, and cannot bind one to an elder."""
 
-    list_display = fields = readonly_fields = ("id", "kind", "elder_id", "paired_at", "last_seen_at")
-    list_filter = ("kind",)
+    list_display = fields = readonly_fields = (
+        "id",
+        "kind",
+        "board",
+        "firmware",
+        "elder_id",
+        "paired_at",
+        "last_seen_at",
+    )
+    list_filter = ("kind", "firmware")
     ordering = ("-last_seen_at",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Device]:

@@ -11,11 +11,17 @@ class Device(Row):
 
     class Kind(models.TextChoices):
         BROWSER = "browser", _("Tablet or browser")
+        XIAOZHI = "xiaozhi", _("Voice device")
 
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.BROWSER)
     elder = models.ForeignKey(Elder, models.CASCADE, null=True, blank=True, related_name="devices")
     name = models.CharField(_("name"), max_length=60, blank=True, validators=[ProhibitNullCharactersValidator()])
     token_digest = models.CharField(max_length=64, unique=True, editable=False)
+    # Of its MAC address and Client-Id together, by which hardware is known at boot. Blank for a browser.
+    hardware_digest = models.CharField(max_length=64, blank=True, editable=False)
+    # Both are the device's own say-so.
+    board = models.CharField(_("board"), max_length=60, blank=True, editable=False)
+    firmware = models.CharField(_("firmware"), max_length=60, blank=True, editable=False)
     code = models.CharField(max_length=6, blank=True, editable=False)
     code_expires_at = models.DateTimeField(null=True, editable=False)
     paired_at = models.DateTimeField(_("paired"), null=True, editable=False)
@@ -26,5 +32,8 @@ class Device(Row):
         verbose_name_plural = _("devices")
         constraints = [
             models.UniqueConstraint(fields=["code"], condition=~Q(code=""), name="one_device_a_code"),
+            models.UniqueConstraint(
+                fields=["hardware_digest"], condition=~Q(hardware_digest=""), name="one_device_a_hardware_identity"
+            ),
             models.CheckConstraint(condition=Q(elder=None) | Q(code=""), name="paired_device_has_no_code"),
         ]
