@@ -142,8 +142,9 @@ def accesses(user: User) -> QuerySet[Access]:
     )
 
 
-def elders_of(user: User) -> QuerySet[Elder]:
-    return Elder.objects.filter(accesses__in=accesses(user)).order_by("created_at")
+def elders_of(user: User, purpose: Purpose = Purpose.VIEW) -> QuerySet[Elder]:
+    roles = [role for role, purposes in PURPOSES.items() if role and purpose in purposes]
+    return Elder.objects.filter(accesses__in=accesses(user).filter(role__in=roles)).order_by("created_at")
 
 
 def refresh_live_calls(elder: Elder) -> None:

@@ -38,6 +38,8 @@ def sign_up_invited(*, email: str, name: str, password: str, invitation_token: s
 
 @transaction.atomic
 def create_organisation(user: User, *, name: str, kind: str) -> Organisation:
+    if not signup_is_open():
+        raise Forbidden
     organisation = Organisation(name=name, kind=kind)
     organisation.full_clean()
     organisation.save()

@@ -41,13 +41,43 @@ def devices_of(scope: Scope) -> QuerySet[Device]:
     return Device.objects.filter(elder=scope.elder).order_by("paired_at")
 
 
+def access_device(scope: Scope, device_id: UUID) -> Device:
+    if device := devices_of(scope).filter(pk=device_id).first():
+        return device
+    raise NotFound
+
+
+@transaction.atomic
+def rename(scope: Scope, device_id: UUID, name: str) -> Device:
+    scope = locked(scope, Purpose.MANAGE)
+    device = access_device(scope, device_id)
+    device.name = name.strip()
+    device.clean_fields(exclude=[field.name for field in Device._meta.fields if field.name != "name"])
+    device.save(update_fields=["name"])
+    audit.record(scope, "device.renamed", device)
+    return device
+
+
+@transaction.atomic
+def rebind(scope: Scope, device_id: UUID, to: Scope) -> Device:
+    """Hand it to another elder whom the same person manages. Its call ends, and it takes nothing with it."""
+    # In one order, so that two opposite rebindings cannot wait on each other.
+    for each in sorted((scope, to), key=lambda each: each.elder.pk):
+        locked(each, Purpose.MANAGE)
+    device = access_device(scope, device_id)
+    if to.elder != scope.elder:
+        device.elder, device.paired_at = to.elder, clock.now()
+        device.save(update_fields=["elder", "paired_at"])
+        audit.record(scope, "device.moved", device)
+        audit.record(to, "device.paired", device)
+    return device
+
+
 @transaction.atomic
 def revoke(scope: Scope, device_id: UUID) -> None:
     """Its token stops working and its call ends. What she said through it stays hers."""
     scope = locked(scope, Purpose.MANAGE)
-    device = devices_of(scope).filter(pk=device_id).first()
-    if device is None:
-        raise NotFound
+    device = access_device(scope, device_id)
     audit.record(scope, "device.revoked", device)
     device.delete()
 

@@ -3,12 +3,15 @@
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from companion import summaries
-from core import conversations, models, personal_data
+from core import conversations, models, personal_data, playback, recordings
 from core.access import Purpose, Scope, access_elder, access_owner_of
 from core.api.base import ApiView, operation
 from core.api.shapes import Shape
@@ -38,6 +41,14 @@ class Turn(Shape):
     said_at = serializers.DateTimeField()
     typed = serializers.BooleanField()
     doubtful = serializers.BooleanField(help_text="It may have been misheard.")
+    audible = serializers.BooleanField(help_text="Its audio can be read.")
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """A player asks for audio; a refusal is still JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
 
 
 class ConversationsView(ApiView):
@@ -71,6 +82,16 @@ class TurnsView(ApiView):
         scope = access_owner_of(self.user, models.Conversation, conversation_id, Purpose.VIEW)
         conversation = conversations.access_conversation(scope, conversation_id)
         return self.listing(Turn, conversations.transcript(scope, conversation))
+
+
+class AudioView(ApiView):
+    content_negotiation_class = AnyAccept
+
+    @operation("conversations", "read_turn_audio", returns=OpenApiTypes.BINARY)
+    def get(self, request: Request, conversation_id: UUID, turn_id: UUID) -> HttpResponse:
+        """Her voice, as Ogg Opus. It takes a Range header."""
+        scope = access_owner_of(self.user, models.Conversation, conversation_id, Purpose.VIEW)
+        return playback.respond(request._request, recordings.access_recording(scope, turn_id))
 
 
 def _progress(scope: Scope, shown: list[models.Conversation]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ FITS = ["good", "rough", "none"]
 class SubjectSettings(Body, serializers.ModelSerializer[Elder]):
     class Meta:
         model = Elder
-        fields = elders.SETTINGS
+        fields = elders.SETTINGS + elders.CALL_SETTINGS
 
 
 class Subject(Shape):
@@ -39,6 +39,10 @@ class Subject(Shape):
     time_zone = serializers.CharField()
     preferences = serializers.CharField()
     needs_memory_support = serializers.BooleanField()
+    end_of_turn_ms = serializers.IntegerField(allow_null=True, help_text="Null leaves the wait to the persona.")
+    hold_to_talk = serializers.BooleanField()
+    loudness = serializers.IntegerField(help_text="Steps from the usual, -3 to 3.")
+    pace = serializers.IntegerField(help_text="Steps from the usual, -3 to 3.")
     created_at = serializers.DateTimeField()
     dialect_fit = serializers.SerializerMethodField(help_text="How well this server's recogniser hears her dialect.")
     role = serializers.SerializerMethodField(help_text="The caller's.")
@@ -99,6 +103,14 @@ class WordsView(ApiView):
     def delete(self, request: Request, elder_id: UUID) -> Response:
         """Erases all that she said and all that was made from it. Her settings, consents and devices stay."""
         personal_data.erase_words(access_elder(self.user, elder_id, Purpose.MANAGE))
+        return Response(status=204)
+
+
+class RecordingsView(ApiView):
+    @operation("subjects", "erase_recordings")
+    def delete(self, request: Request, elder_id: UUID) -> Response:
+        """Erases her voice. The transcripts stay."""
+        personal_data.erase_recordings(access_elder(self.user, elder_id, Purpose.MANAGE))
         return Response(status=204)
 
 

@@ -17,6 +17,7 @@ urlpatterns = [
     path(SUBJECT, subjects.SubjectView.as_view(), name="subject"),
     path(f"{SUBJECT}/export", subjects.ExportView.as_view(), name="export"),
     path(f"{SUBJECT}/words", subjects.WordsView.as_view(), name="words"),
+    path(f"{SUBJECT}/recordings", subjects.RecordingsView.as_view(), name="recordings"),
     path(f"{SUBJECT}/audit-events", subjects.AuditEventsView.as_view(), name="audit-events"),
     path(f"{SUBJECT}/consents", consents.ConsentsView.as_view(), name="consents"),
     path(f"{SUBJECT}/consents/<slug:kind>", consents.ConsentView.as_view(), name="consent"),

@@ -26,7 +26,8 @@ MEANINGS = {
         "no such memories, though the words stay in a kept conversation."
     ),
     Consent.Kind.AUDIO: _(
-        "Allows the sound of their voice to be kept. Weilu does not store any audio yet, whether or not this is ticked."
+        "Weilu keeps a recording of what they say, so that each quotation can be heard in their own voice. Without "
+        "this no sound is kept or played."
     ),
     Consent.Kind.PROVIDERS: _(
         "Their words and voice may be sent to an outside AI service, if one is set up here, for better replies and "
@@ -37,6 +38,7 @@ MEANINGS = {
         "this is ticked."
     ),
 }
+ERASURES_OFFERED: dict[str, str] = {Consent.Kind.CONVERSATIONS: "erase_words", Consent.Kind.AUDIO: "erase_recordings"}
 
 
 class ConsentForm(forms.Form):
@@ -83,4 +85,4 @@ def withdraw(request: HttpRequest, scope: Scope) -> HttpResponse:
     messages.success(
         request, _("Withdrawn: %(consent)s. This applies at once.") % {"consent": Consent.Kind(kind).label}
     )
-    return go(scope, "erase_words" if kind == Consent.Kind.CONVERSATIONS else "consents")
+    return go(scope, ERASURES_OFFERED.get(kind, "consents"))

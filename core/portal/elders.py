@@ -1,7 +1,7 @@
 """Enrolling an elder, and her settings."""
 
 from django.contrib import messages
-from django.forms import model_to_dict
+from django.forms import BaseForm, model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import get_language
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from core import elders
 from core.access import Purpose, Scope
 from core.models import Elder, Membership
+from core.portal.call_form import CallForm
 from core.portal.elder_forms import ElderForm
 from core.portal.pages import FORM, elder_page, go, organisation_page, show
 from core.portal.refusals import posted, shown_on
@@ -31,12 +32,22 @@ def enrol(request: HttpRequest, membership: Membership) -> HttpResponse:
 @elder_page(Purpose.MANAGE, FORM)
 def settings(request: HttpRequest, scope: Scope) -> HttpResponse:
     form = ElderForm(posted(request), initial=model_to_dict(scope.elder, elders.SETTINGS))
+    return _updating(request, scope, form, "settings")
+
+
+@elder_page(Purpose.MANAGE, FORM)
+def call_settings(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = CallForm(posted(request), initial=model_to_dict(scope.elder, elders.CALL_SETTINGS))
+    return _updating(request, scope, form, "call_settings")
+
+
+def _updating(request: HttpRequest, scope: Scope, form: BaseForm, page: str) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             elders.update(scope, **form.cleaned_data)
             messages.success(request, _("Saved."))
-            return go(scope, "settings")
-    return show(request, scope, "elders/settings", form=form)
+            return go(scope, page)
+    return show(request, scope, f"elders/{page}", form=form)
 
 
 @elder_page(Purpose.VIEW)

@@ -57,6 +57,16 @@ def erase_words(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 
 @elder_page(Purpose.MANAGE, FORM)
+def erase_recordings(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = TypeTheNameForm(posted(request), expected=scope.elder.name)
+    if not form.is_valid():
+        return show(request, scope, "elders/erase_recordings", form=form)
+    personal_data.erase_recordings(scope)
+    messages.success(request, _("The voice recordings have been erased."))
+    return go(scope, "overview")
+
+
+@elder_page(Purpose.MANAGE, FORM)
 def erase_elder(request: HttpRequest, scope: Scope) -> HttpResponse:
     form = TypeTheNameForm(posted(request), expected=scope.elder.name)
     if not form.is_valid():

@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.i18n import set_language
 
-from core.portal import accounts, consents, elders, history, passwords, people, personal_data
+from core.portal import accounts, consents, elders, history, passwords, people, personal_data, voice
 
 urlpatterns = [
     path("signup/", accounts.signup, name="signup"),
@@ -22,6 +22,8 @@ urlpatterns = [
 elder_patterns = [
     path("more/", elders.more, name="more"),
     path("settings/", elders.settings, name="settings"),
+    path("calls/", elders.call_settings, name="call_settings"),
+    path("voice/<uuid:turn_id>/", voice.play, name="voice"),
     path("consents/", consents.record, name="consents"),
     path("consents/withdraw/", consents.withdraw, name="withdraw_consent"),
     path("people/", people.people, name="people"),
@@ -31,5 +33,6 @@ elder_patterns = [
     path("data/", personal_data.choices, name="data"),
     path("data/download/", personal_data.download, name="download"),
     path("data/erase/", personal_data.erase_words, name="erase_words"),
+    path("data/erase-voice/", personal_data.erase_recordings, name="erase_recordings"),
     path("data/remove/", personal_data.erase_elder, name="erase_elder"),
 ]

@@ -33,9 +33,10 @@ EVERYDAY = (
 )
 OCCASIONAL = (
     Section("consents", _("Consents"), _("What may be kept and shared")),
-    Section("devices", _("Devices"), _("The tablets they talk through")),
+    Section("devices", _("Devices"), _("The devices they talk through")),
     Section("people", _("Family access"), _("Who can see these pages")),
     Section("settings", _("Settings"), _("Name, language and local time"), managers_only=True),
+    Section("call_settings", _("Talking"), _("How long Weilu waits, and how it speaks"), managers_only=True),
     Section("history", _("History"), _("Who changed what, and when"), managers_only=True),
     Section("data", _("Download or erase"), _("Take a copy, or leave nothing behind"), managers_only=True),
 )

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.db import transaction
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +17,8 @@ class Device(Shape):
     id = serializers.UUIDField()
     kind = serializers.ChoiceField(models.Device.Kind.choices)
     name = serializers.CharField()
+    board = serializers.CharField(help_text="As hardware reports it; empty for a browser.")
+    firmware = serializers.CharField()
     paired_at = serializers.DateTimeField()
     last_seen_at = serializers.DateTimeField(allow_null=True)
 
@@ -23,6 +26,11 @@ class Device(Shape):
 class Pairing(Body):
     code = serializers.CharField(max_length=40, help_text="The six digits that the device shows.")
     name = serializers.CharField(max_length=60, allow_blank=True, default="")
+
+
+class DeviceChange(Body):
+    name = serializers.CharField(max_length=60, allow_blank=True, required=False)
+    subject_id = serializers.UUIDField(required=False, help_text="Another elder whom the caller manages.")
 
 
 class DevicesView(ApiView):
@@ -38,6 +46,18 @@ class DevicesView(ApiView):
 
 
 class DeviceView(ApiView):
+    @operation("devices", "update_device", body=DeviceChange, returns=Device)
+    @transaction.atomic
+    def patch(self, request: Request, elder_id: UUID, device_id: UUID) -> Response:
+        """Renames it, or rebinds it. Rebinding ends its call at once."""
+        scope = access_elder(self.user, elder_id, Purpose.MANAGE)
+        pairing.access_device(scope, device_id)
+        change = self.body(DeviceChange)
+        if "name" in change:
+            pairing.rename(scope, device_id, change["name"])
+        to = access_elder(self.user, change.get("subject_id", elder_id), Purpose.MANAGE)
+        return Response(Device(pairing.rebind(scope, device_id, to)).data)
+
     @operation("devices", "revoke_device")
     def delete(self, request: Request, elder_id: UUID, device_id: UUID) -> Response:
         """It stops working at once. What she said through it stays hers."""

@@ -37,3 +37,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.querySelector(".chips [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+// One voice at a time, and none from a source that has been closed.
+const voices = document.querySelectorAll(".voice");
+const hush = (except) => voices.forEach((voice) => voice !== except && voice.pause());
+voices.forEach((voice) => voice.addEventListener("play", () => hush(voice)));
+addEventListener("hashchange", () => hush());

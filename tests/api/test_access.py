@@ -9,7 +9,7 @@ from core import api_tokens, clock
 from core.api.schema import document
 from core.models import Access, AuditEvent, Role
 from tests.api.clients import Caller, bearer, device
-from tests.support.factories import ElderFactory, UserFactory, caregiver, remembered, talk, told
+from tests.support.factories import ElderFactory, UserFactory, caregiver, remembered, talk, told, voiced
 
 OWNERS_ONLY = {"export_subject", "list_audit_events", "list_caregivers"}
 EDITS = {"confirm_memory", "correct_memory", "delete_memory", "revise_story", "confirm_story", "reject_story"}
@@ -27,6 +27,7 @@ def operations(mother, daughter):
         "device_id": device(elder=mother, paired_at=clock.now()).pk,
         "access_id": Access.objects.get().pk,
         "token_id": api_tokens.issue(daughter, "hers")[0].pk,
+        "turn_id": voiced(mother, "我老家在宁波").pk,
         "kind": "family",
         "number": 1,
     }
@@ -84,8 +85,8 @@ def test_a_role_does_no_more_than_it_allows(mother, operations, role):
     caller = bearer(caregiver(mother, role))
     for name, method, path in about_her(operations):
         if method == "GET" and name not in OWNERS_ONLY:
-            assert "no-store" in caller.send(method, path)["Cache-Control"]
-            caller.ok(method, path)
+            response = caller.send(method, path)
+            assert response.status_code == 200 and "no-store" in response["Cache-Control"]
         elif role == Role.READER or name not in EDITS:
             caller.refused(403, method, path, BROKEN)
     caller.refused(403, "POST", f"organisations/{mother.organisation_id}/invitations")
@@ -95,8 +96,9 @@ def test_a_role_does_no_more_than_it_allows(mother, operations, role):
 @pytest.mark.parametrize("kind", ["conversations", "family"])
 def test_withdrawing_consent_hides_her_words_everywhere(api, mother, operations, kind):
     def everything():
-        return "".join(api.send("GET", path).text for _, method, path in about_her(operations) if method == "GET")
+        bodies = [api.send("GET", path).content for _, method, path in about_her(operations) if method == "GET"]
+        return b"".join(bodies).decode(errors="replace")
 
     assert re.search("散步", everything())
     api.ok("DELETE", f"subjects/{mother.pk}/consents/{kind}", status=204)
-    assert not re.search("天气|散步|车床", everything())
+    assert not re.search("天气|散步|车床|OggS", everything())

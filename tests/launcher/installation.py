@@ -36,11 +36,11 @@ def alive(processes):
 class Command:
     """A command that is left running, with its output in files."""
 
-    def __init__(self, arguments, environment, logs):
+    def __init__(self, words, environment, logs):
         self._out, self._err = logs.with_suffix(".out"), logs.with_suffix(".err")
         with self._out.open("w") as out, self._err.open("w") as err:
             self.process = subprocess.Popen(
-                [*WEILU, *arguments], env=environment, cwd=logs.parent, stdin=subprocess.PIPE, stdout=out, stderr=err
+                words, env=environment, cwd=logs.parent, stdin=subprocess.PIPE, stdout=out, stderr=err
             )
 
     @property
@@ -85,7 +85,8 @@ class Command:
 
 
 class Installation:
-    def __init__(self, home, logs):
+    def __init__(self, home, logs, program=WEILU):
+        self.program = program
         self.home = home
         self.logs = logs
         self.commands = []
@@ -93,7 +94,9 @@ class Installation:
     def start(self, *arguments, **settings):
         inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
         environment = inherited | {"WEILU_HOME": str(self.home)} | settings
-        self.commands.append(Command(arguments, environment, self.logs / f"command-{len(self.commands)}"))
+        self.commands.append(
+            Command([*self.program, *arguments], environment, self.logs / f"command-{len(self.commands)}")
+        )
         return self.commands[-1]
 
     def run(self, *arguments, **settings):

@@ -39,11 +39,13 @@ class Family:
     def pages(self):
         """Every page that the daughter can open, by route."""
         plain = "overview stories memories conversations more consents devices people invite_relative settings"
-        arguments = {route: [] for route in f"{plain} history data erase_words erase_elder".split()}
+        plain += " call_settings history data erase_recordings erase_words erase_elder"
+        arguments = {route: [] for route in plain.split()}
         arguments |= {route: [self.thread.pk] for route in ("story", "revise_story")}
         arguments |= {route: [self.memory.pk] for route in ("correct_memory", "delete_memory")}
         arguments |= {route: [self.conversation.pk] for route in ("conversation", "delete_conversation")}
-        arguments |= {"revoke_device": [self.device.pk], "remove_person": [self.brother.pk]}
+        arguments |= {route: [self.device.pk] for route in ("device", "revoke_device")}
+        arguments |= {"remove_person": [self.brother.pk]}
         return {
             **{route: reverse(route) for route in ("home", "account", "password_change", "new_organisation")},
             "enrol": reverse("enrol", args=[self.elder.organisation_id]),

@@ -13,7 +13,7 @@ from tests.portal.family import paired, scope_of, url, worked_through
 from tests.support.factories import ElderFactory, caregiver, remembered, talk, told, whole
 
 MANAGING = {"invite_relative", "remove_person", "settings", "history", "data", "erase_words", "erase_elder"}
-MANAGING |= {"revoke_device", "delete_conversation"}
+MANAGING |= {"device", "revoke_device", "call_settings", "erase_recordings", "delete_conversation"}
 EDITING = {"revise_story", "correct_memory", "delete_memory"}
 
 

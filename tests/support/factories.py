@@ -1,12 +1,14 @@
 """The cast of most tests, and words for them to have said."""
 
 import factory
+import numpy as np
 from django.db import transaction
 
-from core import conversations
+from core import conversations, recordings
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Access, Consent, Elder, Family, Membership, Organisation, Role, SourceKind, Speaker, User
 from memory.models import HEALTH_CATEGORIES, Memory
+from providers import opus
 from stories.models import StoryThread
 from stories.revisions import Cited, add_revision
 
@@ -72,6 +74,14 @@ def talk(elder, *lines, **turn_fields):
     conversations.end(conversation.pk)
     conversation.refresh_from_db()
     return conversation
+
+
+def voiced(elder, text):
+    """A turn of hers, with a second of sound."""
+    turn = talk(elder, text).turns.get()
+    recordings.keep(companion_scope(elder), turn, opus.to_ogg(0.3 * np.sin(np.arange(16_000, dtype="f") / 9)), 1000)
+    turn.refresh_from_db()
+    return turn
 
 
 def whole(elder, turn):

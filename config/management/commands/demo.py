@@ -9,9 +9,9 @@ from django.core.management.base import BaseCommand
 from django.db import transaction
 
 from companion import intake
-from core import accounts, clock, consents, conversations, elders
+from core import clock, consents, conversations, elders
 from core.access import COMPANION, Purpose, access_elder
-from core.models import Consent, Elder, Organisation, SourceKind, Speaker, User
+from core.models import Consent, Elder, Membership, Organisation, SourceKind, Speaker, User
 from core.signin import PER_ACCOUNT
 
 HANDLE = "demo"
@@ -36,9 +36,9 @@ class Command(BaseCommand):
 
 
 def _add_elder(daughter: User, family: dict[str, Any]) -> None:
-    if not accounts.memberships(daughter).exists():
-        accounts.create_organisation(daughter, name=daughter.name, kind=Organisation.Kind.HOUSEHOLD)
-    scope = elders.enrol(accounts.memberships(daughter)[0], **family["elder"])
+    household = Organisation.objects.create(name=daughter.name)
+    membership = Membership.objects.create(organisation=household, user=daughter, is_owner=True)
+    scope = elders.enrol(membership, **family["elder"])
     Elder.objects.filter(pk=scope.elder.pk).update(handle=HANDLE)
     for kind in AGREED:
         consents.grant(scope, kind, basis=Consent.Basis.OWN)
