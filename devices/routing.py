@@ -1,9 +1,14 @@
 """Every websocket path."""
 
-from channels.routing import URLRouter
-from django.urls import path, re_path
+from typing import Any
 
-from devices.browser.consumer import Message, Receive, Send, talk_socket
+from channels.routing import URLRouter
+from django.urls import re_path
+
+from devices.browser.consumer import talk_socket
+from devices.sockets import Message, Receive, Send
+from devices.xiaozhi.consumer import device_socket
+from devices.xiaozhi.ota import SOCKET_PATH
 
 
 async def refuse(scope: Message, receive: Receive, send: Send) -> None:
@@ -11,5 +16,9 @@ async def refuse(scope: Message, receive: Receive, send: Send) -> None:
     await send({"type": "websocket.close"})
 
 
-# Django's types know only views.
-sockets = URLRouter([path("ws/talk/", talk_socket), re_path("", refuse)])  # type: ignore[arg-type]
+_routes: list[tuple[str, Any]] = [
+    ("^ws/talk/$", talk_socket),
+    (f"^{SOCKET_PATH}$", device_socket),
+    ("", refuse),
+]
+sockets = URLRouter([re_path(pattern, socket) for pattern, socket in _routes])

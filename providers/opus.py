@@ -1,8 +1,9 @@
 """Opus: bare packets for devices, and Ogg files for keeping."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Literal
 
 import av
 import numpy as np
@@ -14,16 +15,15 @@ PACKET_SECONDS = PACKET_MS / 1000
 BITS_A_SECOND = 32_000
 # The codec holds back the last few milliseconds that it is given.
 LOOKAHEAD_SECONDS = 0.007
+# The transform mode at low complexity costs a fraction of the speech mode, and many calls share a core.
+LEAN = {"application": "lowdelay", "compression_level": "2"}
 
 
 class Decoder:
     """One stream of packets of any duration, to mono at `rate`."""
 
     def __init__(self, rate: int = SAMPLE_RATE) -> None:
-        self._codec = av.AudioCodecContext.create("libopus", "r")
-        assert isinstance(self._codec, av.AudioCodecContext)
-        self._codec.layout = "mono"
-        self._codec.sample_rate = rate
+        self._codec = _codec("r", rate)
         self._resampler = av.AudioResampler("flt", "mono", rate)
 
     def decode(self, packet: bytes) -> Samples:
@@ -41,27 +41,64 @@ class Decoder:
 class Encoder:
     """One stream of packets, each exactly PACKET_MS long at `rate`, which must be one that Opus knows."""
 
-    def __init__(self, rate: int) -> None:
+    def __init__(self, rate: int, options: Mapping[str, str] = LEAN) -> None:
         self._rate = rate
         self._size = rate * PACKET_MS // 1000
-        self._sent = 0
-        self._codec = av.AudioCodecContext.create("libopus", "w")
-        assert isinstance(self._codec, av.AudioCodecContext)
-        self._codec.layout, self._codec.format, self._codec.sample_rate = "mono", "flt", rate
-        self._codec.bit_rate = BITS_A_SECOND
-        # The transform mode at low complexity costs a fraction of the speech mode, and many calls share a core.
-        self._codec.options = {"frame_duration": str(PACKET_MS), "application": "lowdelay", "compression_level": "2"}
+        self._encoded = 0
+        self._waiting = np.zeros(0, np.float32)
+        self._source_rate = rate
+        self._resampler: av.AudioResampler | None = None
+        self.padded = True
+        """Whether all that was added is ready to be taken."""
+        self._codec = _codec("w", rate)
+        self._codec.format, self._codec.bit_rate = "flt", BITS_A_SECOND
+        self._codec.options = {"frame_duration": str(PACKET_MS), **options}
 
-    def packets(self, samples: Samples, rate: int) -> Iterator[bytes]:
-        """Encodes as it is iterated, so that the first is ready at once. The last is padded with silence."""
-        samples = resampled(samples, rate, self._rate)
-        if len(samples):
-            length = len(samples) + round(LOOKAHEAD_SECONDS * self._rate)
-            samples = np.pad(samples, (0, length - len(samples) + -length % self._size))
-        for start in range(0, len(samples), self._size):
-            frame = _frame(samples[start : start + self._size], self._rate, self._sent)
-            self._sent += self._size
-            yield from map(bytes, self._codec.encode(frame))
+    @property
+    def seconds(self) -> float:
+        """The length of the stream so far, with what has not been taken yet."""
+        return (self._encoded + len(self._waiting)) / self._rate
+
+    def add(self, samples: Samples, rate: int) -> None:
+        """Chunks of any length and rate join without a seam."""
+        if not len(samples):
+            return
+        if rate != self._source_rate:
+            self._drain_resampler()
+            self._source_rate = rate
+        if rate != self._rate:
+            self._resampler = self._resampler or av.AudioResampler("flt", "mono", self._rate)
+            samples = _joined(self._resampler.resample(_frame(samples, rate)))
+        self._waiting = np.concatenate([self._waiting, samples], dtype=np.float32)
+        self.padded = False
+
+    def pad(self) -> None:
+        """Fills the last packet with silence. More may be added afterwards."""
+        if not self.padded:
+            self._drain_resampler()
+            held_back = round(LOOKAHEAD_SECONDS * self._rate)
+            self._waiting = np.pad(self._waiting, (0, held_back + -(len(self._waiting) + held_back) % self._size))
+            self.padded = True
+
+    def take(self) -> bytes | None:
+        """The next packet, if a whole one is waiting. It is encoded only now, which spreads the work over time."""
+        if len(self._waiting) < self._size:
+            return None
+        frame = _frame(self._waiting[: self._size], self._rate)
+        frame.pts = self._encoded
+        self._waiting, self._encoded = self._waiting[self._size :], self._encoded + self._size
+        (packet,) = self._codec.encode(frame)
+        return bytes(packet)
+
+    def packets(self, samples: Samples, rate: int) -> list[bytes]:
+        self.add(samples, rate)
+        self.pad()
+        return list(iter(self.take, None))
+
+    def _drain_resampler(self) -> None:
+        if self._resampler:
+            self._waiting = np.concatenate([self._waiting, _joined(self._resampler.resample(None))])
+            self._resampler = None
 
 
 def to_ogg(samples: Samples) -> bytes:
@@ -71,21 +108,23 @@ def to_ogg(samples: Samples) -> bytes:
         stream = ogg.add_stream("libopus", SAMPLE_RATE, {"compression_level": "3"}, layout="mono")
         assert isinstance(stream, av.AudioStream)
         stream.bit_rate = BITS_A_SECOND
-        ogg.mux(stream.encode(_frame(samples if len(samples) else np.zeros(1, np.float32), SAMPLE_RATE)))
+        frame = _frame(samples if len(samples) else np.zeros(1, np.float32), SAMPLE_RATE)
+        frame.pts = 0
+        ogg.mux(stream.encode(frame))
         ogg.mux(stream.encode(None))
     return file.getvalue()
 
 
-def resampled(samples: Samples, rate: int, new_rate: int) -> Samples:
-    if rate == new_rate or not len(samples):
-        return samples
-    resampler = av.AudioResampler("flt", "mono", new_rate)
-    return _joined([*resampler.resample(_frame(samples, rate)), *resampler.resample(None)])
+def _codec(direction: Literal["r", "w"], rate: int) -> av.AudioCodecContext:
+    codec = av.CodecContext.create("libopus", direction)
+    assert isinstance(codec, av.AudioCodecContext)
+    codec.layout, codec.sample_rate = "mono", rate
+    return codec
 
 
-def _frame(samples: Samples, rate: int, position: int = 0) -> av.AudioFrame:
+def _frame(samples: Samples, rate: int) -> av.AudioFrame:
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples, np.float32)[None], "flt", "mono")
-    frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), position
+    frame.sample_rate, frame.time_base = rate, Fraction(1, rate)
     return frame
 
 

@@ -19,6 +19,7 @@ NEED_NO_SERVICES = {
     "findstatic",
     "makemessages",
     "sendtestemail",
+    "simulate",
     "spectacular",
     "startapp",
     "train",

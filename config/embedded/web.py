@@ -5,16 +5,19 @@ import socket
 import sys
 
 import django
+import psutil
 
 # Daphne installs its reactor as it is imported, which has to come before any other use of Twisted.
 from daphne.server import Server  # isort: skip
-from daphne import http_protocol
+from daphne import http_protocol, ws_protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from config.embedded.processes import end_with_parent
 
-MAX_MESSAGE_BYTES = 64 * 1024
+# Above the calls' own limit, so that they can answer an oversized message with a clear error.
+MAX_MESSAGE_BYTES = 256 * 1024
+MOST_UNREAD_BYTES = 8 * 1024 * 1024
 TOO_LARGE = (
     b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%b"
 )
@@ -52,6 +55,25 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
             self.channel.callLater(LINGER_SECONDS, self.channel.transport.abortConnection)
 
 
+class BoundedSocket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
+    """Daphne buffers without limit for a client that never reads, and does not ping one that keeps sending."""
+
+    def check_timeouts(self) -> None:
+        # Twisted has no public count of what is waiting to be written.
+        if getattr(self.transport, "_tempDataLen", 0) > MOST_UNREAD_BYTES:
+            self.dropConnection(abort=True)
+        else:
+            super().check_timeouts()
+
+
+def own_addresses(listening_on: str) -> list[str]:
+    """A device on the home network asks for this machine by number, and Django has to allow that host."""
+    if listening_on != "0.0.0.0":
+        return []
+    interfaces = psutil.net_if_addrs().values()
+    return [entry.address for entries in interfaces for entry in entries if entry.family == socket.AF_INET]
+
+
 def _is_no_health_probe(record: logging.LogRecord) -> bool:
     """A 503 from /healthz is its answer while the models load, and no error."""
     path = getattr(getattr(record, "request", None), "path", None)
@@ -68,7 +90,9 @@ def main() -> None:
     logging.getLogger("daphne.server").setLevel(logging.ERROR)
     logging.getLogger("django.request").addFilter(_is_no_health_probe)
     http_protocol.WebRequest = BoundedRequest
+    ws_protocol.WebSocketFactory.protocol = BoundedSocket
     listener = socket.socket(fileno=int(sys.argv[1]))
+    settings.ALLOWED_HOSTS.extend(own_addresses(listener.getsockname()[0]))
     listener.listen()
     listener.setblocking(False)
     Server(
