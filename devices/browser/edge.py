@@ -1,23 +1,18 @@
 """Translates between the page's messages and the call engine."""
 
-import asyncio
 import json
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
-from companion.voice.engine import Engine
-from companion.voice.line import Caption, Ending, Event, State
+from companion.voice.line import Caption, Controls, Ending, Event, Manner, State, ready_tone
 from core.access import Scope
 from devices.browser import wire
-from providers.ports import Samples, Speech
+from devices.browser.binding import binding
+from devices.browser.playback import PagePlayback
+from providers.ports import Samples
 
-AUDIO_CHUNK_BYTES = 32 * 1024
 MOST_UNCONFIRMED_BYTES = 16 * 1024 * 1024
-# A page that never says it has played a sentence is waited on for this long.
-GRACE_SECONDS = 3
-SLOWEST_SECONDS_A_CHARACTER = 0.5
 
 
 class BrowserEdge:
@@ -27,12 +22,14 @@ class BrowserEdge:
         self._queue = send
         self._closed = False
         self._allowance = wire.Allowance()
-        self._engine: Engine | None = None
+        self._engine: Controls | None = None
         self._early: list[Samples | wire.Command] = []
         self._ending: Ending | None = None
         self._consents: dict[str, bool] = {}
-        self._sentence = 0
-        self._played = asyncio.Event()
+        self._binding = ""
+        self._manner = Manner()
+        self._playback: PagePlayback | None = None
+        self._tone_is_due = True
         self._unconfirmed_bytes = 0
         self.has_voice = False
 
@@ -54,9 +51,9 @@ class BrowserEdge:
         else:
             self._early.append(message)
 
-    def begin(self, engine: Engine) -> None:
+    def begin(self, engine: Controls) -> None:
         self._engine = engine
-        self._say("ready")
+        self._say("ready", binding=self._binding)
         for message in self._early:
             self._obey(engine, message)
         self._early.clear()
@@ -74,7 +71,12 @@ class BrowserEdge:
         self._ending, self._closed = ending, True
 
     def standing(self, scope: Scope) -> None:
-        consents = {"keeps_words": scope.keeps_words, "outside_services": scope.remote_allowed}
+        self._binding = binding(scope.elder)
+        consents = {
+            "keeps_words": scope.keeps_words,
+            "keeps_voice": scope.hears_voice,
+            "outside_services": scope.remote_allowed,
+        }
         if consents != self._consents:
             self._consents = consents
             self._say("consents", **consents)
@@ -84,33 +86,26 @@ class BrowserEdge:
             self._say("heard", text=event.text, typed=event.typed)
         elif isinstance(event, State):
             self._say("state", state=event)
+        elif isinstance(event, Manner):
+            self._manner = event
+            self._say("manner", gain=event.gain, speed=event.speed)
         else:
             self._say("error", code=event)
 
-    async def play(self, text: str, speech: Speech | None) -> None:
-        self._sentence += 1
-        self._played.clear()
-        if speech and len(speech.samples):
-            audio = wire.pcm(speech.samples)
-            self._say("sentence", id=self._sentence, text=text, audio={"rate": speech.rate, "bytes": len(audio)})
-            self._send_audio(audio)
-            seconds = len(speech.samples) / speech.rate
-        else:
-            self._say("sentence", id=self._sentence, text=text, audio=None)
-            seconds = len(text) * SLOWEST_SECONDS_A_CHARACTER if self.has_voice else 0
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds + GRACE_SECONDS):
-                await self._played.wait()
+    def speak(self) -> PagePlayback:
+        self._tone_is_due = False
+        first_id = self._playback.next_id if self._playback else 1
+        self._playback = PagePlayback(first_id, self._manner, self._say, self._send_audio)
+        return self._playback
 
     def _send_audio(self, audio: bytes) -> None:
-        for start in range(0, len(audio), AUDIO_CHUNK_BYTES):
-            self._send(audio[start : start + AUDIO_CHUNK_BYTES])
+        self._send(audio)
         # Daphne buffers without limit for a client that has stopped reading.
         self._unconfirmed_bytes += len(audio)
         if self._unconfirmed_bytes > MOST_UNCONFIRMED_BYTES:
             self.hang_up(Ending.OVERLOADED)
 
-    def _obey(self, engine: Engine, message: Samples | wire.Command) -> None:
+    def _obey(self, engine: Controls, message: Samples | wire.Command) -> None:
         match message:
             case np.ndarray():
                 engine.audio(message)
@@ -118,9 +113,17 @@ class BrowserEdge:
                 engine.typed(message.text)
             case wire.Voice():
                 self.has_voice = message.available
-            case wire.Played() if message.id == self._sentence:
+            case wire.Listen():
+                engine.listen(message.mode)
+            case wire.Playing() | wire.Played() if self._playback:
                 self._unconfirmed_bytes = 0
-                self._played.set()
+                self._playback.report(message)
+            case wire.Control(type="wake") if self._tone_is_due:
+                self._tone_is_due = False
+                self._say("tone", rate=ready_tone().rate)
+                self._send(wire.pcm(ready_tone().samples))
+            case wire.Control(type="end_turn"):
+                engine.end_turn()
             case wire.Control(type="interrupt"):
                 engine.interrupt()
             case wire.Control(type="stop"):

@@ -13,6 +13,7 @@ from core.errors import Throttled
 from core.models import Elder
 from core.throttle import client_address
 from devices import identity
+from devices.browser.binding import binding
 
 COOKIE = "weilu_device"
 # The longest that browsers allow. Each visit starts it again.
@@ -47,14 +48,20 @@ def talk(request: HttpRequest) -> HttpResponse:
 @never_cache
 def status(request: HttpRequest) -> JsonResponse:
     device = identity.recognise(request.COOKIES.get(COOKIE, ""))
-    return JsonResponse({"paired": bool(device and device.elder), "code": (device and device.code) or None})
+    elder = device.elder if device else None
+    code = (device and device.code) or None
+    return JsonResponse({"paired": bool(elder), "code": code, "binding": binding(elder) if elder else None})
 
 
 def _call_page(request: HttpRequest, elder: Elder) -> HttpResponse:
+    scope = access_elder(COMPANION, elder.pk, Purpose.CONVERSE)
     context = {
         "language": elder.script,
         "dialect": elder.dialect,
-        "keeps_words": access_elder(COMPANION, elder.pk, Purpose.CONVERSE).keeps_words,
+        "binding": binding(elder),
+        "hold_to_talk": elder.hold_to_talk,
+        "keeps_words": scope.keeps_words,
+        "keeps_voice": scope.hears_voice,
         "most_characters": MAX_TYPED_CHARACTERS,
         "secure_address": f"{settings.PUBLIC_URL}/talk/" if settings.BEHIND_PROXY else "",
     }

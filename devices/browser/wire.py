@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 
+from companion.voice.line import Mode
 from providers.ports import SAMPLE_RATE, Samples
 
 MAX_MESSAGE_BYTES = 64 * 1024
@@ -22,16 +23,27 @@ class Voice(BaseModel):
     available: StrictBool
 
 
+class Listen(BaseModel):
+    type: Literal["listen"]
+    mode: Mode
+
+
+class Playing(BaseModel):
+    type: Literal["playing"]
+    id: StrictInt
+    ms: float = Field(ge=0, allow_inf_nan=False)
+
+
 class Played(BaseModel):
     type: Literal["played"]
     id: StrictInt
 
 
 class Control(BaseModel):
-    type: Literal["interrupt", "stop"]
+    type: Literal["wake", "end_turn", "interrupt", "stop"]
 
 
-Command = Typed | Voice | Played | Control
+Command = Typed | Voice | Listen | Playing | Played | Control
 _commands: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
@@ -63,7 +75,7 @@ class Allowance:
     BURST = 180.0
     A_SECOND = 4.0
     LEAST_FOR_AUDIO = 0.01
-    FOR_A_COMMAND = 1.0
+    FOR_A_COMMAND = 0.1
 
     def __init__(self) -> None:
         self._left = self.BURST

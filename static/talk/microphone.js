@@ -9,9 +9,9 @@ export function microphoneProblem(error) {
   return window.isSecureContext ? (PROBLEMS[error.name] ?? "microphone_failed") : "insecure";
 }
 
-/** Hands `onFrame` Int16Arrays at 16 kHz. Resolves to the function that closes the microphone. */
+/** Hands `onFrame` Int16Arrays at 16 kHz. Resolves to {cancelsEcho, close}. */
 export async function openMicrophone(context, onFrame, onLost) {
-  await context.audioWorklet.addModule(new URL("capture.js", import.meta.url));
+  for (const file of ["resampler.js", "capture.js"]) await context.audioWorklet.addModule(new URL(file, import.meta.url));
   const capture = new AudioWorkletNode(context, "capture", { channelCount: 1, channelCountMode: "explicit" });
   capture.port.onmessage = ({ data }) => onFrame(data);
   const release = () => {
@@ -31,12 +31,17 @@ export async function openMicrophone(context, onFrame, onLost) {
   const source = context.createMediaStreamSource(stream);
   // It puts out silence, but Safari runs only what leads to the speaker.
   source.connect(capture).connect(context.destination);
-  stream.getAudioTracks()[0].onended = onLost;
+  const [track] = stream.getAudioTracks();
+  track.onended = onLost;
   // Opening the microphone can suspend the context on iOS.
   context.resume();
-  return () => {
-    source.disconnect();
-    release();
-    stream.getTracks().forEach((track) => track.stop());
+  return {
+    // Asking for it is only a wish, and "remote-only" would not cover what this page plays.
+    cancelsEcho: [true, "all"].includes(track.getSettings().echoCancellation),
+    close() {
+      source.disconnect();
+      release();
+      track.stop();
+    },
   };
 }

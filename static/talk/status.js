@@ -1,4 +1,4 @@
-/** The server's view of this device, {paired, code}, or null when it cannot be reached. */
+/** The server's view of this device, {paired, code, binding}, or null when it cannot be reached. */
 export async function deviceStatus() {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), 10000);

@@ -6,13 +6,26 @@ const words = Object.fromEntries(
   [...element("words").content.children].map((line) => [line.dataset.key, line.textContent.trim()]),
 );
 const captions = element("captions");
+/** The latest reply's caption, and the sentences in it. */
 let reply = null;
 
-export function showState(state) {
+/** `wording` is the key of its words, where the state alone does not settle them. */
+export function showState(state, wording = state) {
+  const holdToTalk = "holdToTalk" in element("call").dataset;
   element("call").dataset.state = state;
-  if (element("state").textContent !== words[state]) element("state").textContent = words[state];
-  element("interrupt").hidden = state !== "speaking";
-  element("unmute").hidden = state !== "typing" || !window.isSecureContext;
+  if (element("state").textContent !== words[wording]) element("state").textContent = words[wording];
+  element("interrupt").hidden = holdToTalk || state !== "speaking";
+  element("unmute").hidden = holdToTalk || state !== "typing" || !window.isSecureContext;
+  element("end").hidden = !holdToTalk || state === "idle";
+}
+
+export function showHeld(held) {
+  element("call").toggleAttribute("data-held", held);
+}
+
+export function showConsents({ keeps_words, keeps_voice }) {
+  element("not-kept").hidden = keeps_words;
+  element("voice-kept").hidden = !keeps_voice;
 }
 
 /** Loudness from 0 to 1, so that she can see her voice arrive. */
@@ -31,15 +44,37 @@ export function clearNotice() {
 }
 
 export function showHers(text) {
-  reply = null;
   addCaption("elder").append(text);
   scrollToEnd();
 }
 
-export function showSentence(text) {
-  reply ??= addCaption("companion");
-  reply.append(/[ -~’”]$/.test(reply.textContent) ? ` ${text}` : text);
+export function beginReply() {
+  reply = { caption: null, sentences: [] };
+}
+
+export function showSentence({ id, text }) {
+  reply.caption ??= addCaption("companion");
+  const node = new Text(/[ -~’”]$/.test(reply.caption.textContent) ? ` ${text}` : text);
+  reply.caption.append(node);
+  reply.sentences.push({ id, node });
   scrollToEnd();
+}
+
+/** Takes back what she did not hear, as the transcript does. */
+export function cutReply({ id, text }) {
+  if (!reply) return;
+  reply.sentences.filter((sentence) => sentence.id >= id).forEach(({ node }) => node.remove());
+  if (text) showSentence({ id, text });
+  if (reply.caption?.textContent) reply.caption.classList.add("cut");
+  else reply.caption?.parentElement.remove();
+  reply = null;
+}
+
+/** Leaves nothing of hers on the screen, even if the reload that follows is slow. */
+export function wipe() {
+  captions.replaceChildren();
+  element("text").value = "";
+  element("call").hidden = true;
 }
 
 export function showKeyboard(shown) {

@@ -11,7 +11,8 @@ const synthesis = {
   cancel() {},
   resume() {},
   speak(utterance) {
-    window.spoken.push([utterance.text, utterance.voice?.lang ?? null]);
+    const { text, lang, rate, volume } = utterance;
+    window.spoken.push({ text, lang, rate, volume });
     setTimeout(() => (window.failing ? utterance.onerror?.() : utterance.onstart?.()));
   },
 };

@@ -12,6 +12,7 @@ from core.access import Purpose, access_elder
 from core.errors import Forbidden, NotFound, Throttled
 from core.models import AuditEvent, Role
 from devices import health, identity, pairing
+from devices.browser.binding import binding
 from devices.models import Device
 from tests.devices.conftest import managing
 from tests.support.factories import ElderFactory, UserFactory, caregiver, talk
@@ -45,7 +46,7 @@ def test_a_code_is_taken_however_it_is_typed(client, scope, typed):
     device = pairing.pair(scope, typed, " 客厅 ")
     assert list(pairing.devices_of(scope)) == [device]
     assert device.name == "客厅"
-    assert status(client) == {"paired": True, "code": None}
+    assert status(client) == {"paired": True, "code": None, "binding": binding(scope.elder)}
     assert AuditEvent.objects.get(action="device.paired").actor == scope.user
 
 
@@ -70,7 +71,7 @@ def test_a_code_works_once_and_opens_nothing(client, scope):
     other = Client()
     for guess in (code, Device.objects.get().token_digest):
         other.cookies["weilu_device"] = guess
-        assert status(other) == {"paired": False, "code": None}
+        assert status(other) == {"paired": False, "code": None, "binding": None}
 
 
 def test_a_code_expires_and_renews_itself(client, scope):

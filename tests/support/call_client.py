@@ -18,7 +18,7 @@ import numpy as np
 from websockets.sync.client import connect
 
 RATE = 16_000
-FRAME = 1024
+FRAME = 512
 PATIENCE_SECONDS = 180
 TURN_FAILURES = {"not_understood", "recognition_failed", "not_saved", "reply_failed", "too_long", "busy"}
 
@@ -45,7 +45,7 @@ class Tablet:
         return json.loads(self._get("/talk/status/")[1])["code"]
 
     @contextmanager
-    def call(self, *, has_voice=False, origin=None, path="/ws/talk/"):
+    def call(self, *, has_voice=False, mode=None, origin=None, path="/ws/talk/"):
         """Leaving the block ends the call as her button does, and waits until her last words are kept."""
         with connect(
             self.address.replace("http", "ws", 1) + path,
@@ -57,6 +57,8 @@ class Tablet:
         ) as socket:
             call = Call(socket)
             call.send(type="voice", available=has_voice)
+            if mode:
+                call.send(type="listen", mode=mode)
             call.expect("ready")
             yield call
             if not call.ended:
@@ -106,13 +108,10 @@ class Call:
         self.socket.close_socket()
 
     def receive(self):
-        """The next message. A sentence comes with its audio, as `pcm`."""
-        message = json.loads(self.socket.recv(PATIENCE_SECONDS))
-        if message["type"] == "sentence":
-            message["pcm"] = b""
-            while message["audio"] and len(message["pcm"]) < message["audio"]["bytes"]:
-                message["pcm"] += self.socket.recv(PATIENCE_SECONDS)
-        elif message["type"] == "ended":
+        """The next message. A binary one comes as {"type": "audio", "pcm": ...}."""
+        frame = self.socket.recv(PATIENCE_SECONDS)
+        message = {"type": "audio", "pcm": frame} if isinstance(frame, bytes) else json.loads(frame)
+        if message["type"] == "ended":
             self.ended = message["reason"]
         self.messages.append(message)
         return message
@@ -131,8 +130,9 @@ class Call:
                 exchange.heard += message["text"]
             elif message["type"] == "sentence":
                 exchange.reply += message["text"]
-                exchange.audio += message["pcm"]
                 self.send(type="played", id=message["id"])
+            elif message["type"] == "audio":
+                exchange.audio += message["pcm"]
             elif message["type"] == "error" and message["code"] in TURN_FAILURES:
                 exchange.error = message["code"]
                 if message["code"] in ("too_long", "busy"):
