@@ -1,56 +1,45 @@
-"""Plays a folder of clips through the socket of a real server, and reports the character error.
+"""Plays a folder of clips, at their own pace, through the socket of a real server that has only its local models.
 
-python -m benchmarks.speech FOLDER [--address http://127.0.0.1:8000 --elder ID]
-
-FOLDER holds the clips and transcripts.tsv, with a file name, a tab and the words on each line. Without --address a
-throwaway server is started. With it, WEILU_HOME must be that server's, and the clips are kept as that elder's words.
+It reports the character error, and the seconds from the end of her speech to first audio, the 1500 ms wait included.
+The end of speech is the last frame of a clip in which the detector is sure of a voice. FOLDER holds the clips and
+transcripts.tsv, with a file name, a tab and the words on each line.
 """
 
-import argparse
+import asyncio
 import os
-import re
-import subprocess
-import sys
-import tempfile
-import time
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib import import_module
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.rig import browser
+from benchmarks.rig.caller import Dial
+from benchmarks.rig.figures import Table, options_parser, percentile
+from benchmarks.rig.server import NO_TELEMETRY, weilu_up
 from providers import audio
-from providers.ports import SAMPLE_RATE
+from providers.ports import SAMPLE_RATE, Samples
 from providers.text import fold
+from providers.windows import voiced
 
-WEILU = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
-ENROL = """
-from core.models import Elder, Family, Organisation
-home = Organisation.objects.create(name="Benchmark")
-print(Elder.objects.create(organisation=home, family=Family.objects.create(organisation=home), name="Benchmark").pk)
-"""
+PATIENCE_SECONDS = 45
 
 
-def weilu(*arguments: str) -> str:
-    return subprocess.run([*WEILU, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    transcript: str
+    samples: Samples
+    seconds_after_speech: float
 
 
-@contextmanager
-def own_server() -> Iterator[tuple[str, str]]:
-    """Its address and an elder's id."""
-    with tempfile.TemporaryDirectory(prefix="weilu-speech-") as home:
-        os.environ["WEILU_HOME"] = home
-        with subprocess.Popen([*WEILU, "up", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
-            try:
-                for line in server.stdout or ():
-                    if ready := re.search(r"ready at (http://[\d.:]+)", line):
-                        yield ready[1], weilu("shell", "--no-imports", "--command", ENROL)
-                        return
-                sys.exit("weilu up stopped.")
-            finally:
-                server.terminate()
+def read_clips(folder: Path) -> list[Clip]:
+    clips = []
+    for line in filter(None, (folder / "transcripts.tsv").read_text(encoding="utf-8").splitlines()):
+        name, transcript = line.split("\t", 1)
+        samples = audio.decode((folder / name).read_bytes(), SAMPLE_RATE).samples
+        clips.append(Clip(name, transcript, samples, int(np.argmax(voiced(samples)[::-1])) / SAMPLE_RATE))
+    return clips
 
 
 def characters(text: str) -> str:
@@ -67,38 +56,40 @@ def edits(expected: str, heard: str) -> int:
     return row[-1]
 
 
-def measure(folder: Path, address: str, elder: str) -> None:
-    # Imported by name, since test code has no annotations for the type checker to follow.
-    tablet = import_module("tests.support.call_client").Tablet(address)
-    weilu("pair", tablet.code, "--elder", elder, "--name", "Speech benchmark")
+async def measure(dial: Dial, clips: list[Clip], show_words: bool) -> None:
+    table = Table(" " * max(len(clip.name) for clip in clips), "seconds", "wrong", "of", "first audio")
     errors = total = 0
-    for line in filter(None, (folder / "transcripts.tsv").read_text(encoding="utf-8").splitlines()):
-        name, transcript = line.split("\t", 1)
-        samples = audio.decode((folder / name).read_bytes(), SAMPLE_RATE).samples
-        with tablet.call(has_voice=True) as call:
-            call.play(np.concatenate([np.zeros(SAMPLE_RATE), samples]), real_time=True)
-            began = time.monotonic()
-        heard = " ".join(message["text"] for message in call.messages if message["type"] == "heard")
-        wrong, length = edits(characters(transcript), characters(heard)), len(characters(transcript))
-        errors, total = errors + wrong, total + length
-        print(f"{name}: {wrong} of {length} wrong, {time.monotonic() - began:.1f} s after its end")
-        print(f"  said  {transcript}\n  heard {heard}", flush=True)
+    delays: list[float | None] = []
+    async with dial as caller:
+        for clip in clips:
+            caller.captions.clear()
+            ended = (await caller.say(clip.samples))[1] - clip.seconds_after_speech
+            first = await caller.first_audio(ended, PATIENCE_SECONDS)
+            await caller.hear_out()
+            delays.append(first.at - ended if first else None)
+            said, heard = characters(clip.transcript), characters(" ".join(caller.captions))
+            wrong = edits(said, heard)
+            errors, total = errors + wrong, total + len(said)
+            delay = f"{first.at - ended:.2f}" if first else "none"
+            table.row(clip.name, f"{len(clip.samples) / SAMPLE_RATE:.1f}", wrong, len(said), delay)
+            if show_words:
+                print(f"  said  {said}\n  heard {heard}")
+    print(f"First audio: p50 {percentile(delays, 50):.2f} s (target: 3 s), p95 {percentile(delays, 95):.2f} s")
     print(f"Character error: {errors / total:.1%} ({errors} of {total})")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--address")
-    parser.add_argument("--elder")
+    parser = options_parser(__doc__)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--clips", type=int, default=10, help="the most to play")
+    parser.add_argument("--words", action="store_true", help="show what was said and heard")
     options = parser.parse_args()
-    if bool(options.address) != bool(options.elder):
-        parser.error("--address and --elder go together")
-    if options.address:
-        measure(options.folder, options.address, options.elder)
-    else:
-        with own_server() as (address, elder):
-            measure(options.folder, address, elder)
+    os.environ.update(NO_TELEMETRY)
+    clips = read_clips(options.folder)[: options.clips]
+    with weilu_up() as server:
+        (token,) = server.enrol(1)
+        server.settle()
+        asyncio.run(measure(browser.dial(server.host, token), clips, options.words))
 
 
 if __name__ == "__main__":

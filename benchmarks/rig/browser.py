@@ -1,0 +1,95 @@
+"""The elder's page, without a browser. The peer takes the same raw audio, so it is called the same way."""
+
+import asyncio
+import json
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.rig.caller import Caller, alongside
+from providers.ports import Samples
+
+PEER_RATE = 24_000
+REPORT_SECONDS = 0.2
+
+
+@dataclass
+class Sentence:
+    id: int
+    seconds: float = 0
+    ends_at: float = 0
+    complete: bool = False
+
+
+class Page(Caller):
+    frame = 512
+
+    def __init__(self, socket: ClientConnection) -> None:
+        super().__init__()
+        self._socket = socket
+        self._rate = PEER_RATE
+        self._unplayed: deque[Sentence] = deque()
+
+    def encode(self, samples: Samples) -> Sequence[bytes]:
+        return [row.tobytes() for row in (samples.clip(-1, 1) * 32767).astype("<i2").reshape(-1, self.frame)]
+
+    async def send_audio(self, message: bytes) -> None:
+        await self._socket.send(message)
+
+    async def listen(self) -> None:
+        async for frame in self._socket:
+            if isinstance(frame, bytes):
+                self._play(len(frame) / 2 / self._rate)
+                continue
+            match json.loads(frame):
+                case {"type": "sentence", "id": number, "rate": rate}:
+                    self._complete_sentence()
+                    self._unplayed.append(Sentence(number))
+                    self._rate = rate
+                case {"type": "finished"}:
+                    self._complete_sentence()
+                case {"type": "cut"}:
+                    self.note_stop()
+                    self.plays_until = self.stopped_at
+                    self._unplayed.clear()
+                case {"type": "heard", "text": text}:
+                    self.captions.append(text)
+                case {"type": "state", "state": state}:
+                    self.in_reply = state == "speaking"
+
+    async def report(self) -> None:
+        while True:
+            await asyncio.sleep(REPORT_SECONDS)
+            while self._unplayed and self._unplayed[0].complete and self._unplayed[0].ends_at < time.monotonic():
+                await self._socket.send(json.dumps({"type": "played", "id": self._unplayed.popleft().id}))
+            if self._unplayed:
+                sentence = self._unplayed[0]
+                heard = max(0, sentence.seconds - max(0, sentence.ends_at - time.monotonic()))
+                await self._socket.send(json.dumps({"type": "playing", "id": sentence.id, "ms": round(1000 * heard)}))
+
+    def _play(self, seconds: float) -> None:
+        self.note_audio(seconds)
+        if self._unplayed:
+            self._unplayed[-1].seconds += seconds
+            self._unplayed[-1].ends_at = self.plays_until
+
+    def _complete_sentence(self) -> None:
+        if self._unplayed:
+            self._unplayed[-1].complete = True
+
+
+@asynccontextmanager
+async def dial(host: str, token: str = "", path: str = "/ws/talk/") -> AsyncIterator[Caller]:
+    headers = {"Cookie": f"weilu_device={token}", "Origin": f"http://{host}"}
+    async with connect(f"ws://{host}{path}", additional_headers=headers, proxy=None, compression=None) as socket:
+        async with asyncio.timeout(60):
+            while json.loads(await socket.recv())["type"] != "ready":
+                pass
+        await socket.send(json.dumps({"type": "listen", "mode": "realtime"}))
+        page = Page(socket)
+        async with alongside(*map(asyncio.create_task, (page.keep_microphone_open(), page.listen(), page.report()))):
+            yield page
