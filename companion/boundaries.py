@@ -1,6 +1,7 @@
 """What she has declined to talk about, and what that keeps the companion from bringing up."""
 
 from collections.abc import Container, Sequence
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -8,30 +9,30 @@ from companion.models import DeclinedTopic
 from companion.replies.intents import Intent, detect, refusal_subject
 from core import conversations, overlays
 from core.access import Scope
-from core.models import Span, Speaker, Turn
+from core.models import Speaker, Turn
 from memory import reading as memories
 from memory.models import Memory
 from memory.ranking.terms import keywords
 from stories import drafting, matching
 from stories import reading as stories
-from stories.models import StorySentence, StoryThread
+from stories.models import StoryThread
 
 TOPIC_LENGTH = 40
 LOOKING_BACK = 6
 
 
-def declined_turns(scope: Scope) -> QuerySet[Span, object]:
-    """A subquery of turn ids. A refusal holds even if its own words are later sealed."""
-    topics = DeclinedTopic.spans.through.objects.filter(declinedtopic__elder=scope.elder)
-    paused = StorySentence.spans.through.objects.filter(
-        storysentence__elder=scope.elder, storysentence__revision__thread__state=StoryThread.State.PAUSED
-    )
-    cited = topics.values("span").union(paused.values("span"))
-    return Span.objects.filter(pk__in=cited).values("turn")
+def declined_turns(scope: Scope) -> set[UUID]:
+    """A refusal holds even if its own words are later sealed."""
+    topics = DeclinedTopic.objects.filter(elder=scope.elder).values_list("spans__turn", flat=True)
+    paused = StoryThread.objects.filter(elder=scope.elder, state=StoryThread.State.PAUSED)
+    return set(filter(None, [*topics, *paused.values_list("latest__sentences__spans__turn", flat=True)]))
 
 
-def sayable(scope: Scope) -> QuerySet[Memory]:
-    return memories.current(scope).exclude(spans__turn__in=declined_turns(scope))
+def sayable(scope: Scope, declined: set[UUID] | None = None) -> QuerySet[Memory]:
+    """`declined` saves asking for `declined_turns` again."""
+    turns = declined_turns(scope) if declined is None else declined
+    citing = Memory.spans.through.objects.filter(span__turn__in=turns).values("memory")
+    return memories.current(scope).exclude(pk__in=citing)
 
 
 def record_refusals(scope: Scope, turns: Sequence[Turn], offered: dict[Turn, StoryThread]) -> None:

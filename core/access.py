@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum
+from functools import cached_property
 from typing import Final, TypeVar
 from uuid import UUID
 
@@ -9,7 +10,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, QuerySet
 
 from core.errors import Forbidden, NotFound
-from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Span, Turn, User
+from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Turn, User
 
 D = TypeVar("D", bound=Derived)
 
@@ -97,13 +98,18 @@ class Scope:
         rows = model._default_manager.filter(elder=self.elder)
         if not self.sees_words:
             return rows.none()
-        withheld = Span.objects.filter(
+        return rows.exclude(spans__in=self._withheld) if self._withheld else rows
+
+    @cached_property
+    def _withheld(self) -> list[UUID]:
+        """Most elders have none, and then no query pays for the check."""
+        marks = Mark.objects.filter(
+            kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED],
             turn__conversation__elder=self.elder,
-            turn__marks__kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED],
-            turn__marks__start__lt=F("end"),
-            turn__marks__end__gt=F("start"),
+            turn__spans__start__lt=F("end"),
+            turn__spans__end__gt=F("start"),
         )
-        return rows.exclude(spans__in=withheld)
+        return list(marks.values_list("turn__spans", flat=True))
 
 
 def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool = False) -> Scope:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
+from uuid import UUID
 
 from django.db.models import Case, F, Q, When
 
@@ -34,11 +35,12 @@ class Selection:
 
 def select(scope: Scope) -> Selection:
     """Without her consent to keeping conversations, it holds her settings and nothing else."""
-    memories = _memories(scope)
+    declined_turns = boundaries.declined_turns(scope)
+    memories = _memories(scope, declined_turns)
     thread, question, lead_reason = _lead(scope)
     declined = list(scope.rows(DeclinedTopic).exclude(text="").order_by("-created_at")[:AVOIDED])
     asked = list(scope.rows(StoryQuestion).exclude(asked_in=None).order_by("-created_at")[: AVOIDED - len(declined)])
-    summary = _summary_sentences(scope)
+    summary = _summary_sentences(scope, declined_turns)
     elder = scope.elder
     brief = Brief(
         language=elder.language,
@@ -61,11 +63,11 @@ def fact_of(scope: Scope, memory: Memory) -> Fact:
     return Fact(str(memory.pk), memory.content, memory.category, said_at, memory.about, memory.version)
 
 
-def _memories(scope: Scope) -> list[Memory]:
+def _memories(scope: Scope, declined_turns: set[UUID]) -> list[Memory]:
     """Illness is left to recall: being reminded of it unasked annoys people."""
     upcoming = Q(category=Memory.Category.PLAN, valid_until__isnull=False)
     urgency = Case(When(upcoming, then=0), When(confirmed_at__isnull=False, then=1), default=2)
-    general = boundaries.sayable(scope).filter(type=Memory.Type.GENERAL).defer("vector")
+    general = boundaries.sayable(scope, declined_turns).filter(type=Memory.Type.GENERAL).defer("vector")
     return list(general.order_by(urgency, "-importance", "-said_at")[:FACTS])
 
 
@@ -95,30 +97,40 @@ def _as_lead(thread: StoryThread, question: StoryQuestion | None) -> Lead:
     return Lead(str(thread.pk), thread.version, thread.title, text, question_id)
 
 
-def _summary_sentences(scope: Scope) -> list[SummarySentence]:
-    """A summary must not bring back what was declined, misheard, corrected, deleted, rejected or is over."""
+def _summary_sentences(scope: Scope, declined_turns: set[UUID]) -> list[SummarySentence]:
     latest = list(conversations.talks(scope).values_list("pk", flat=True)[: 3 * RECAPS])
-    unusable = Memory.objects.filter(
-        ~Q(status=Memory.Status.ACTIVE) | Q(valid_until__lte=clock.now()),
-        elder=scope.elder,
-        spans__turn__conversation__in=latest,
-    )
-    disputed = StoryThread.objects.filter(
-        Q(latest__status=StoryRevision.Status.REJECTED) | Q(revisions__written_by__gt=""), elder=scope.elder
-    )
-    retold = StorySentence.objects.filter(revision__thread__in=disputed, spans__turn__conversation__in=latest)
+    quiet = declined_turns | _disputed_turns(latest)
     sentences = (
         scope.rows(SummarySentence)
         .filter(conversation__in=latest, generation=F("conversation__generation"))
-        .exclude(spans__turn__doubtful=True)
-        .exclude(spans__turn__in=boundaries.declined_turns(scope))
-        .exclude(spans__turn__in=unusable.values("spans__turn"))
-        .exclude(spans__turn__in=retold.values("spans__turn"))
         .select_related("conversation")
         .order_by("-conversation__created_at", "conversation", "position")
     )
-    by_conversation = [list(group) for _id, group in groupby(sentences, lambda sentence: sentence.conversation_id)]
+    cited = SummarySentence.spans.through.objects.filter(summarysentence__conversation__in=latest)
+    left_out = {
+        sentence_id
+        for sentence_id, turn_id, doubtful in cited.values_list("summarysentence", "span__turn", "span__turn__doubtful")
+        if doubtful or turn_id in quiet
+    }
+    kept = (sentence for sentence in sentences if sentence.pk not in left_out)
+    by_conversation = [list(group) for _id, group in groupby(kept, lambda sentence: sentence.conversation_id)]
     return [sentence for group in by_conversation[:RECAPS] for sentence in group]
+
+
+def _disputed_turns(conversation_ids: list[UUID]) -> set[UUID]:
+    """A summary must not bring back what was misheard, corrected, deleted, rejected or is over."""
+    memories = Memory.spans.through.objects.filter(
+        ~Q(memory__status=Memory.Status.ACTIVE) | Q(memory__valid_until__lte=clock.now())
+    )
+    sentences = StorySentence.spans.through.objects.filter(
+        Q(storysentence__revision__thread__latest__status=StoryRevision.Status.REJECTED)
+        | Q(storysentence__revision__thread__revisions__written_by__gt="")
+    )
+    return {
+        turn_id
+        for links in (memories, sentences)
+        for turn_id in links.filter(span__turn__conversation__in=conversation_ids).values_list("span__turn", flat=True)
+    }
 
 
 def _recaps(scope: Scope, sentences: list[SummarySentence]) -> tuple[Recap, ...]:

@@ -24,6 +24,7 @@ def scope(mother, daughter):
 
 
 def readable(scope):
+    scope = access_elder(scope.user, scope.elder.pk, scope.purpose)
     return json.dumps(personal_data.export(scope), cls=DjangoJSONEncoder, ensure_ascii=False)
 
 
