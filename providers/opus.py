@@ -129,5 +129,5 @@ def _frame(samples: Samples, rate: int) -> av.AudioFrame:
 
 
 def _joined(frames: list[av.AudioFrame]) -> Samples:
-    parts = [np.frombuffer(frame.planes[0], np.float32, frame.samples) for frame in frames]
-    return np.concatenate(parts) if parts else np.zeros(0, np.float32)
+    parts = [frame.to_ndarray()[0] for frame in frames]
+    return np.concatenate(parts, dtype=np.float32) if parts else np.zeros(0, np.float32)

@@ -60,7 +60,8 @@ class BoundedSocket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
 
     def check_timeouts(self) -> None:
         # Twisted has no public count of what is waiting to be written.
-        if getattr(self.transport, "_tempDataLen", 0) > MOST_UNREAD_BYTES:
+        unread = len(getattr(self.transport, "dataBuffer", b"")) + getattr(self.transport, "_tempDataLen", 0)
+        if unread > MOST_UNREAD_BYTES:
             self.dropConnection(abort=True)
         else:
             super().check_timeouts()

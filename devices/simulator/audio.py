@@ -12,8 +12,11 @@ from providers import opus
 from providers.audio import to_wav
 from providers.ports import SAMPLE_RATE, Samples, Unreadable
 
-AS_THE_FIRMWARE = {"application": "voip", "dtx": "1", "compression_level": "3"}
+AS_THE_FIRMWARE = {"application": "voip", "compression_level": "3"}
 SILENT_BELOW = 1e-3
+DTX = bytes([11 << 3])
+"""Sixty milliseconds of wideband speech, with nothing in it."""
+PACKETS_BEFORE_DTX = 3
 SAVED_RATE = 24_000
 LONGEST_FILE_SECONDS = 3600
 
@@ -44,14 +47,19 @@ def read(path: Path) -> Samples:
 
 def encode(samples: Samples) -> list[bytes]:
     """From mono at SAMPLE_RATE. Any number of sessions can share the result."""
-    return opus.Encoder(SAMPLE_RATE, AS_THE_FIRMWARE).packets(samples, SAMPLE_RATE)
+    packets = opus.Encoder(SAMPLE_RATE, AS_THE_FIRMWARE).packets(samples, SAMPLE_RATE)
+    # The firmware sends one byte for silence. FFmpeg's encoder does not, so that is put in here.
+    size = round(opus.PACKET_SECONDS * SAMPLE_RATE)
+    for index in range(PACKETS_BEFORE_DTX, len(packets)):
+        if np.abs(samples[(index - PACKETS_BEFORE_DTX) * size : (index + 1) * size]).max() < SILENT_BELOW:
+            packets[index] = DTX
+    return packets
 
 
 @cache
 def silence() -> list[bytes]:
-    """What follows speech. The last packet, of a byte or two, is repeated for as long as the silence lasts."""
-    packets = encode(np.zeros(SAMPLE_RATE, np.float32))
-    return packets[: packets.index(min(packets, key=len)) + 1]
+    """What follows speech. The last packet is repeated for as long as the silence lasts."""
+    return encode(np.zeros(SAMPLE_RATE, np.float32))[: PACKETS_BEFORE_DTX + 1]
 
 
 def wav(packets: list[bytes]) -> bytes:

@@ -29,7 +29,12 @@ async def perform(
         if session.closed:
             raise SimulatorError(f"The server hung up before {clip.name} was played.")
         seen, began = len(session.messages), asyncio.get_running_loop().time()
-        speaking = await session.say(clip.packets)
+        try:
+            speaking = await asyncio.wait_for(
+                session.say(clip.packets), len(clip.packets) * PACKET_SECONDS + patience + 1
+            )
+        except TimeoutError:
+            raise SimulatorError("The microphone stayed shut: no `tts stop` came.") from None
         # A pause in the file may have ended her turn already, and then the rest may have gone unheard.
         ended = speaking.sent_at[-1] if speaking.sent_at else began
         with suppress(TimeoutError):

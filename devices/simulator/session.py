@@ -21,7 +21,6 @@ MODES = ("auto", "realtime", "manual")
 HEADERS = {2: struct.Struct(">HHIII"), 3: struct.Struct(">BBH")}
 HELLO_SECONDS = 10
 WAKE_WORD = "你好小智"
-LONGEST_SILENT_PACKET = 10
 
 
 @dataclass
@@ -182,7 +181,7 @@ class Session:
 
     async def _utter(self, speaking: Speaking) -> None:
         packet = speaking.unsent.popleft()
-        is_sound = len(packet) > LONGEST_SILENT_PACKET
+        is_sound = packet != audio.DTX
         if not self._microphone_open:
             speaking.lost += is_sound
             return

@@ -155,9 +155,13 @@ class XiaozhiEdge:
     def _open_microphone(self, mode: Mode) -> None:
         self._mode, self._microphone_open = mode, True
         self._control(lambda engine: engine.listen(mode))
-        if self._woken and mode is not Mode.MANUAL and not (self._tone or self._playback):
-            self._tone = asyncio.create_task(self._sound_ready())
+        if self._woken and mode is not Mode.MANUAL:
+            self._control(lambda _: self._cue_tone())
         self._woken = False
+
+    def _cue_tone(self) -> None:
+        if not (self._tone or self._playback):
+            self._tone = asyncio.create_task(self._sound_ready())
 
     async def _sound_ready(self) -> None:
         """Any sound of ours shuts a half-duplex microphone, so there is none if she is talking already."""
