@@ -2,31 +2,43 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any, Self
 from uuid import UUID
 
 from channels.db import database_sync_to_async
 from django.db import transaction
 
-from companion import boundaries, intake
+from companion import boundaries, intake, manners
 from companion.brief import selector, snapshot
 from companion.brief.types import Brief, Fact, Persona
 from companion.grounding.secrets import find_secrets
+from companion.replies.commands import find_commands
+from companion.replies.dangers import find_danger
 from companion.replies.intents import Intent, detect
+from companion.replies.lexicon import parse
 from companion.replies.responder import Moment, respond
-from companion.voice.partner import CallEnded, Heard, Utterance
-from core import clock, conversations, overlays
+from companion.voice.line import Manner
+from companion.voice.partner import CallEnded, Draft, Heard, Timings, Utterance
+from companion.voice.voicing import milliseconds_since
+from core import clock, conversations, overlays, recordings
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
-from core.models import Conversation, SourceKind, Speaker
+from core.models import Conversation, Elder, Mark, SourceKind, Speaker, Turn
 from memory import recall
 from memory.models import Memory
-from providers import registry
-from providers.ports import Message, Recogniser, Synthesiser
+from providers import opus, registry
+from providers.ports import SAMPLE_RATE, Message, Recogniser, Samples, Synthesiser
 
 HISTORY_MESSAGES = 80
+MOST_NAMES = 10
+
+# Encoding is heavy and can wait, and slow storage must not hold up a call's own queries.
+_recording = ThreadPoolExecutor(1, "recording")
 
 
 class Call:
@@ -42,10 +54,13 @@ class Call:
         self._device_id, self._still_bound = device_id, still_bound
         self._conversation: Conversation | None = None
         self._history: deque[Message] = deque(maxlen=HISTORY_MESSAGES)
-        self._last = Utterance("")
+        self._unmasked: deque[str] = deque(maxlen=intake.SECRET_REACH)
+        self._last, self._last_reply, self._at_limit = Utterance(""), "", False
+        self._turns = 0
         with transaction.atomic():
             self._scope = self._access(lock=True)
-            self._selection = selector.select(self._scope)
+            self._select()
+        self._reply_epoch = self._scope.elder.epoch
 
     @classmethod
     async def open(
@@ -68,39 +83,40 @@ class Call:
     def keeps_words(self) -> bool:
         return self._scope.keeps_words
 
+    @property
+    def manner(self) -> Manner:
+        return manners.of(self._scope.elder)
+
     async def recogniser(self) -> Recogniser:
-        scope = await database_sync_to_async(self._access)()
+        scope = await database_sync_to_async(self._current)()
         return await asyncio.to_thread(registry.recogniser, scope.elder.spoken, remote_allowed=scope.remote_allowed)
 
     async def synthesiser(self) -> Synthesiser | None:
-        scope = await database_sync_to_async(self._access)()
+        scope = await database_sync_to_async(self._current)()
         return await asyncio.to_thread(registry.synthesiser, scope.elder.language, remote_allowed=scope.remote_allowed)
 
-    async def hear(self, utterance: Utterance) -> Heard:
-        heard: Heard = await database_sync_to_async(self._hear)(utterance)
+    def is_urgent(self, text: str) -> bool:
+        return find_danger(parse(text, self.brief.language)) is not None
+
+    async def hear(self, utterance: Utterance, timings: Timings | None = None) -> Heard:
+        heard: Heard = await database_sync_to_async(self._hear)(utterance, timings or {})
         return heard
 
-    async def reply(self) -> AsyncIterator[str]:
-        memories = await database_sync_to_async(self._candidates)()
-        scope, last = self._scope, self._last
-        found = await recall.relevant(last.text, memories, remote_allowed=scope.remote_allowed)
-        self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
-        moment = Moment(
-            persona=self._persona,
-            brief=self.brief,
-            history=tuple(self._history)[:-1],
-            text=last.text,
-            doubtful=last.doubtful,
-            recalled=self.recalled,
-            now=clock.now().astimezone(scope.elder.zone),
-        )
-        chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
-        async with aclosing(respond(moment, chat)) as sentences:
+    async def draft(self, expected: Utterance | None) -> Draft:
+        draft: Draft = await database_sync_to_async(self._draft)(expected)
+        return draft
+
+    async def reply(self) -> AsyncGenerator[str, None]:
+        """Speakable sentences that answer the last turn heard. It stores nothing, so it may be cancelled."""
+        async with aclosing((await self.draft(None)).sentences) as sentences:
             async for sentence in sentences:
                 yield sentence
 
-    async def said(self, text: str) -> None:
-        await database_sync_to_async(self._said)(text)
+    async def said(self, text: str, timings: Timings | None = None, whole: str = "") -> None:
+        await database_sync_to_async(self._said)(text, timings or {}, whole or text)
+
+    async def keep_voice(self, turn_id: UUID, audio: Samples) -> None:
+        await database_sync_to_async(self._keep_voice, thread_sensitive=False, executor=_recording)(turn_id, audio)
 
     async def close(self) -> None:
         if self._conversation:
@@ -115,47 +131,123 @@ class Call:
             raise CallEnded
         return scope
 
-    def _refresh(self) -> bool:
-        """Whether something was taken back meanwhile. Earlier replies may hold it too, so the history goes."""
-        before, self._scope = self._scope, self._access(lock=True)
+    def _current(self) -> Scope:
+        """One query while nothing has changed: every withdrawal raises her epoch."""
+        if not Elder.objects.filter(pk=self._elder_id, epoch=self._scope.elder.epoch).exists():
+            self._refresh()
+        return self._scope
+
+    def _refresh(self, *, lock: bool = False) -> None:
+        """When something was taken back, earlier replies may hold it too, so the history goes."""
+        before, self._scope = self._scope, self._access(lock=lock)
         taken_back = self._scope.elder.epoch != before.elder.epoch
-        if taken_back or self._scope.consents != before.consents:
-            self._selection = selector.select(self._scope)
         if taken_back:
+            emergencies = [message for message in self._unanswered() if self.is_urgent(message.content)]
             self._history.clear()
-        return taken_back
+            self._history.extend(emergencies)
+            self._last_reply = ""
+        if taken_back or self._scope.consents != before.consents:
+            self._select()
+
+    def _select(self) -> None:
+        self._selection = selector.select(self._scope)
+        # The names that her family has had to mend are the ones that a recogniser gets wrong.
+        open_turns = self._scope.turns().exclude(marks__kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED])
+        mended = Mark.objects.filter(turn__in=open_turns, kind=Mark.Kind.MENDED).order_by("-created_at")
+        self.names = tuple(mended.values_list("replacement", flat=True)[:MOST_NAMES])
+
+    def _unanswered(self) -> list[Message]:
+        return list(takewhile(lambda message: message.role == "user", reversed(self._history)))[::-1]
+
+    def _basis(self, masked: Utterance) -> object:
+        return self._scope.elder.epoch, self._scope.consents, self.manner, self._turns, masked
+
+    def _asked_for(self, text: str) -> tuple[Manner, bool]:
+        """Her manner once these words are obeyed, and whether they ask for more than there is."""
+        commands = find_commands(parse(text, self.brief.language))
+        manner = manners.after(self.manner, commands)
+        return manner, bool(commands) and manner == self.manner
 
     @transaction.atomic
-    def _hear(self, utterance: Utterance) -> Heard:
+    def _hear(self, utterance: Utterance, timings: Timings) -> Heard:
+        self._refresh(lock=True)
+        text, doubtful = conversations.storable(utterance.text), utterance.doubtful
+        fields = {"typed": utterance.typed, "confidence": utterance.confidence, "doubtful": doubtful}
+        masked, turn = self._keep(Speaker.ELDER, text, timings=dict(timings), **fields)
+        self._last, self._reply_epoch = Utterance(masked, doubtful=doubtful), self._scope.elder.epoch
+        basis = self._basis(self._last)
+        manner, self._at_limit = self._asked_for(masked)
+        manners.keep(self._scope.elder, manner)
+        # A goodbye that may be misheard gets its answer, but does not cut her off. Nor does one just after danger.
+        farewell = not doubtful and detect(masked, self.brief.language) is Intent.FAREWELL
+        farewell = farewell and not any(self.is_urgent(message.content) for message in self._unanswered())
+        self._note(Message("user", masked), text)
+        voice_for = turn.pk if turn and self._scope.hears_voice else None
+        return Heard(overlays.dotted(masked), farewell, manner, basis, voice_for)
+
+    @transaction.atomic
+    def _said(self, text: str, timings: Timings, whole: str) -> None:
+        self._refresh(lock=True)
+        made_in, self._reply_epoch = self._reply_epoch, self._scope.elder.epoch
+        if made_in != self._reply_epoch:
+            # A reply made before something was taken back may repeat it.
+            self._history.clear()
+        elif text := conversations.storable(text):
+            self._note(Message("assistant", self._keep(Speaker.COMPANION, text, timings=dict(timings))[0]), text)
+            if not find_commands(parse(self._last.text, self.brief.language)):
+                self._last_reply = whole
+
+    def _draft(self, expected: Utterance | None) -> Draft:
         self._refresh()
-        text = conversations.storable(utterance.text)
-        masked = self._keep(
-            Speaker.ELDER, text, typed=utterance.typed, confidence=utterance.confidence, doubtful=utterance.doubtful
+        scope, history = self._scope, tuple(self._history)
+        if expected:
+            last = Utterance(self._masked(conversations.storable(expected.text)), doubtful=expected.doubtful)
+            manner, at_limit = self._asked_for(last.text)
+        else:
+            last, manner, at_limit = self._last, self.manner, self._at_limit
+            history = history[:-1] if history[-1:] == (Message("user", last.text),) else history
+            self._reply_epoch = scope.elder.epoch
+        now = clock.now().astimezone(scope.elder.zone)
+        moment = Moment(
+            self._persona, self.brief, history, last.text, last.doubtful, (), now, self._last_reply, at_limit
         )
-        self._last = Utterance(masked, doubtful=utterance.doubtful)
-        self._history.append(Message("user", masked))
-        # A goodbye that may be misheard gets its answer, but does not cut her off.
-        farewell = not utterance.doubtful and detect(masked, self.brief.language) is Intent.FAREWELL
-        return Heard(overlays.dotted(masked), farewell)
+        memories = list(boundaries.sayable(scope).order_by("-said_at"))
+        urgent = any(map(self.is_urgent, [last.text, *(message.content for message in self._unanswered())]))
+        timings: dict[str, int] = {}
+        return Draft(self._sentences(scope, moment, memories, timings), manner, self._basis(last), urgent, timings)
 
-    @transaction.atomic
-    def _said(self, text: str) -> None:
-        # A reply made before something was taken back may repeat it.
-        if not self._refresh() and (text := conversations.storable(text)):
-            self._history.append(Message("assistant", self._keep(Speaker.COMPANION, text)))
+    async def _sentences(
+        self, scope: Scope, moment: Moment, memories: list[Memory], timings: dict[str, int]
+    ) -> AsyncGenerator[str, None]:
+        began = asyncio.get_running_loop().time()
+        found = await recall.relevant(moment.text, memories, remote_allowed=scope.remote_allowed)
+        timings["recall_ms"] = milliseconds_since(began)
+        self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
+        moment = replace(moment, recalled=self.recalled)
+        chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
+        async with aclosing(respond(moment, chat)) as sentences:
+            async for sentence in sentences:
+                yield sentence
 
-    @transaction.atomic
-    def _candidates(self) -> list[Memory]:
-        if self._refresh():
-            self._history.append(Message("user", self._last.text))
-        return list(boundaries.sayable(self._scope).order_by("-said_at"))
+    def _keep_voice(self, turn_id: UUID, audio: Samples) -> None:
+        ogg = opus.to_ogg(audio)
+        if turn := Turn.objects.filter(pk=turn_id).first():
+            recordings.keep(self._scope, turn, ogg, 1000 * len(audio) // SAMPLE_RATE)
 
-    def _keep(self, speaker: Speaker, text: str, **fields: Any) -> str:
-        """Save the turn if she has agreed to that. Returns it with its secrets blanked."""
-        if text and self.keeps_words:
-            return overlays.blanked(intake.save_turn(self._open_conversation(), speaker, text, **fields))
-        before = " ".join(message.content for message in list(self._history)[-2:])
-        return overlays.blank(text, find_secrets(text, before=before))
+    def _keep(self, speaker: Speaker, text: str, **fields: Any) -> tuple[str, Turn | None]:
+        """Save the turn if she has agreed to that. Returns its text with the secrets blanked."""
+        if not (text and self.keeps_words):
+            return self._masked(text), None
+        turn = intake.save_turn(self._open_conversation(), speaker, text, **fields)
+        return overlays.blanked(turn), turn
+
+    def _masked(self, text: str) -> str:
+        return overlays.blank(text, find_secrets(text, before=" ".join(self._unmasked)))
+
+    def _note(self, message: Message, unmasked: str) -> None:
+        self._history.append(message)
+        self._unmasked.append(unmasked)
+        self._turns += 1
 
     def _open_conversation(self) -> Conversation:
         """The sweep may have closed the last one during a long silence, or a caregiver erased it."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -19,11 +20,13 @@ from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
 from core.models import Elder
 from devices import identity
+from devices.models import Device
 from opsconfig.releases import persona_for
 from providers import registry
 
 logger = logging.getLogger(__name__)
 
+PREPARE = os.environ.get("WEILU_PREPARE") != "0"
 RECHECK_SECONDS = 2
 MOST_CALLS_A_DEVICE = 3
 """One that is live, and earlier ones whose last words are still being recognised."""
@@ -33,7 +36,7 @@ _calls: defaultdict[UUID, list["Edge"]] = defaultdict(list)
 
 class Edge(Line, Protocol):
     def standing(self, scope: Scope) -> None:
-        """Her consents, before the call begins and every few seconds during it."""
+        """Her consents, before the call begins and within a few seconds of any change."""
 
     def begin(self, engine: Controls) -> None:
         """From here on, input goes to this engine."""
@@ -69,9 +72,10 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     persona = await database_sync_to_async(persona_for)(elder)
     call = await Call.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
     last_resort = partial(registry.last_resort_synthesiser, elder.language)
-    engine = Engine(call, edge, Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort))
+    setup = Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort, prepare=PREPARE)
+    engine = Engine(call, edge, setup)
     edge.begin(engine)
-    watching = asyncio.create_task(_watch(elder.pk, still_bound, edge))
+    watching = asyncio.create_task(_watch(device_id, elder.pk, still_bound, edge))
     try:
         return await engine.run()
     finally:
@@ -79,17 +83,26 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
         await asyncio.wait([watching])
 
 
-async def _watch(elder_id: UUID, still_bound: Callable[[], bool], edge: Edge) -> None:
+async def _watch(device_id: UUID, elder_id: UUID, still_bound: Callable[[], bool], edge: Edge) -> None:
     """Asks the database, since revoking may happen in any process. The call itself checks before every write."""
+    seen = None
     while True:
         await asyncio.sleep(RECHECK_SECONDS)
         try:
-            edge.standing(await database_sync_to_async(_scope)(elder_id, still_bound))
+            if (signs := await database_sync_to_async(_signs)(device_id, elder_id)) != seen:
+                edge.standing(await database_sync_to_async(_scope)(elder_id, still_bound))
+                seen = signs
         except CallEnded:
             edge.hang_up(Ending.REVOKED)
             return
         except DatabaseError:
             logger.exception("A call's standing could not be checked")
+
+
+def _signs(device_id: UUID, elder_id: UUID) -> set[tuple[object, ...]]:
+    """One query, whose answer changes with the binding, a consent or a setting that an edge shows."""
+    fields = (f"elder__{field}" for field in ("epoch", "consents", "script", "dialect", "hold_to_talk"))
+    return set(Device.objects.filter(pk=device_id, elder_id=elder_id).values_list(*fields))
 
 
 def _scope(elder_id: UUID, still_bound: Callable[[], bool]) -> Scope:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from providers.ports import ProviderError, Vectors
 logger = logging.getLogger(__name__)
 
 EMBEDDING_DEADLINE_SECONDS = 1.0
+# A thread waits on each remote answer, so there must be one for every call. They start only when needed.
+_embedding = ThreadPoolExecutor(64, "recall")
 
 
 async def relevant(text: str, memories: Sequence[Memory], *, remote_allowed: bool) -> list[Memory]:
@@ -23,7 +26,7 @@ async def relevant(text: str, memories: Sequence[Memory], *, remote_allowed: boo
         return []
     embedder_id, vector = "", None
     try:
-        embedding = asyncio.to_thread(_embed, text, {memory.embedder for memory in memories}, remote_allowed)
+        embedding = asyncio.wrap_future(_embedding.submit(_embed, text, {m.embedder for m in memories}, remote_allowed))
         embedder_id, vector = await asyncio.wait_for(embedding, EMBEDDING_DEADLINE_SECONDS)
     except (ProviderError, TimeoutError) as error:
         logger.warning("Recall went on without vectors: %s", describe(error))

@@ -2,14 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from typing import Generic, TypeVar
 
-from providers.ports import ProviderError, Recogniser, Recognition, Samples, Speech, Synthesiser
+from providers.ports import ProviderError, Recogniser, Recognition, Samples, Speech, Synthesiser, Unreadable
 
 logger = logging.getLogger(__name__)
 Port = TypeVar("Port", Recogniser, Synthesiser)
-Result = TypeVar("Result")
 
 REST_SECONDS = 30
 """How long a provider that failed is passed over, so that not every utterance waits out its timeout."""
@@ -22,21 +22,52 @@ class _Fallback(Generic[Port]):
         self._spare: Port = spare
         self._resting_until = 0.0
 
-    def _use(self, work: Callable[[Port], Result]) -> Result:
-        if time.monotonic() >= self._resting_until:
-            try:
-                return work(self._preferred)
-            except ProviderError as error:
-                logger.warning("%s stands in: %s", self._spare.id, error)
-                self._resting_until = time.monotonic() + REST_SECONDS
-        return work(self._spare)
+    @property
+    def _rested(self) -> bool:
+        return time.monotonic() >= self._resting_until
+
+    @contextmanager
+    def _resting_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except ProviderError as error:
+            logger.warning("%s stands in: %s", self._spare.id, error)
+            self._resting_until = time.monotonic() + REST_SECONDS
 
 
 class FallbackRecogniser(_Fallback[Recogniser]):
     def transcribe(self, audio: Samples, hints: Sequence[str] = ()) -> Recognition:
-        return self._use(lambda recogniser: recogniser.transcribe(audio, hints))
+        if self._rested:
+            with self._resting_on_failure():
+                return self._preferred.transcribe(audio, hints)
+        return self._spare.transcribe(audio, hints)
+
+    async def recognise(self, piece: Samples, hints: Sequence[str] = ()) -> Recognition:
+        if self._rested:
+            with self._resting_on_failure():
+                return await self._preferred.recognise(piece, hints)
+        return await self._spare.recognise(piece, hints)
 
 
 class FallbackSynthesiser(_Fallback[Synthesiser]):
-    def speak(self, text: str) -> Speech:
-        return self._use(lambda synthesiser: synthesiser.speak(text))
+    def speak(self, text: str, speed: float = 1.0) -> Speech:
+        if self._rested:
+            with self._resting_on_failure():
+                return self._preferred.speak(text, speed)
+        return self._spare.speak(text, speed)
+
+    async def stream(self, text: str, speed: float = 1.0) -> AsyncGenerator[Speech, None]:
+        """A sentence that breaks off half way is not finished in another voice."""
+        spoke = False
+        if self._rested:
+            with self._resting_on_failure():
+                async with aclosing(self._preferred.stream(text, speed)) as chunks:
+                    async for chunk in chunks:
+                        spoke = True
+                        yield chunk
+                return
+        if spoke:
+            raise Unreadable("the voice broke off")
+        async with aclosing(self._spare.stream(text, speed)) as chunks:
+            async for chunk in chunks:
+                yield chunk

@@ -50,7 +50,17 @@ class Heard:
 
 
 def transcribe(audio: Samples, hear: Callable[[Samples], Heard], window_seconds: float) -> Recognition:
-    parts = [part for window in speech_windows(audio, window_seconds) for part in _whole(window, hear, MOST_CUTS)]
+    return _joined(
+        [part for window in speech_windows(audio, window_seconds) for part in _whole(window, hear, MOST_CUTS)]
+    )
+
+
+def accepted(heard: Heard) -> Recognition:
+    """For a single window that is known to hold speech."""
+    return _joined([_checked(heard)])
+
+
+def _joined(parts: list[Recognition]) -> Recognition:
     text = _punctuated(" ".join(part.text for part in parts if part.text))
     if not text:
         return Recognition("", None, doubtful=False)

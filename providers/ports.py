@@ -1,6 +1,6 @@
 """What the rest of Weilu may ask of a model, whoever runs it."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
@@ -78,12 +78,18 @@ class Recogniser(Protocol):
     def transcribe(self, audio: Samples, hints: Sequence[str] = ()) -> Recognition:
         """Audio of any length at SAMPLE_RATE; `hints` are names that she may say. Blocks."""
 
+    async def recognise(self, piece: Samples, hints: Sequence[str] = ()) -> Recognition:
+        """For a call: up to half a minute in which a detector has found speech. Cancelling it stops the work."""
+
 
 class Synthesiser(Protocol):
     id: str
 
-    def speak(self, text: str) -> Speech:
-        """Blocks."""
+    def speak(self, text: str, speed: float = 1.0) -> Speech:
+        """`speed` is a factor on its usual pace. Blocks."""
+
+    def stream(self, text: str, speed: float = 1.0) -> AsyncGenerator[Speech, None]:
+        """The same speech in chunks, each as soon as it is made."""
 
 
 class VoiceDetector(Protocol):
@@ -91,3 +97,6 @@ class VoiceDetector(Protocol):
 
     def probability(self, frame: Samples) -> float:
         """How likely the next DETECTOR_FRAME samples are speech. Blocks, briefly."""
+
+    def probabilities(self, audio: Samples) -> Samples:
+        """The same for each whole frame, at far less cost than one by one."""

@@ -21,7 +21,7 @@ MOST_GAIN = 30
 
 def speech_windows(audio: Samples, seconds: float) -> Iterator[Samples]:
     """Only long stretches without a voice are left out. Silence and noise give no window."""
-    audio = _levelled(audio)
+    audio = levelled(audio)
     likelihood = _likelihood(audio)
     longest = int(seconds * SAMPLE_RATE) // DETECTOR_FRAME
     pieces: list[Samples] = []
@@ -55,13 +55,13 @@ def _clearest_pause(likelihood: Samples, first: int, last: int) -> int:
     return first + int(np.convolve(likelihood[first:last], np.ones(VALLEY), "valid").argmin()) + VALLEY // 2
 
 
-def _levelled(audio: Samples) -> Samples:
+def levelled(audio: Samples) -> Samples:
     """A soft voice far from the microphone is raised to where the models expect it."""
-    levelled: Samples = np.nan_to_num(audio).clip(-1, 1).astype(np.float32, copy=False)
-    peak = max(levelled.max(initial=0), -levelled.min(initial=0))
+    raised: Samples = np.nan_to_num(audio).clip(-1, 1).astype(np.float32, copy=False)
+    peak = max(raised.max(initial=0), -raised.min(initial=0))
     if 0 < peak < 0.3:
-        levelled *= min(MOST_GAIN, 0.3 / peak)
-    return levelled
+        raised *= min(MOST_GAIN, 0.3 / peak)
+    return raised
 
 
 def _stretches(likelihood: Samples) -> Iterator[tuple[int, int]]:

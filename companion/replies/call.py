@@ -1,6 +1,7 @@
 """The call so far, read afresh for each reply: what has been said, and what must not be raised."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from companion.replies.cleaner import is_question, sentences
 from companion.replies.intents import Intent, intent_of
@@ -27,6 +28,8 @@ class Call:
         self.line = parse(moment.text, self.language)
         self.intent = intent_of(self.line)
         self.earlier = [parse(turn.content, self.language) for turn in moment.history if turn.role == "user"]
+        waiting = len(list(takewhile(lambda turn: turn.role == "user", reversed(moment.history))))
+        self.unanswered = self.earlier[len(self.earlier) - waiting :]
         self.replies = [turn.content for turn in moment.history if turn.role == "assistant"]
         self._said = {sentence: turn for turn, reply in enumerate(self.replies) for sentence in sentences(reply)}
         self._answered = [item for item in moment.brief.avoid if is_question(item)]

@@ -14,6 +14,10 @@ _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|vs)|\b[a-z]\.[a-z]|\b
 _LEADING_MARKUP = re.compile(r"^(?:[\s\-+—,，、:：;；.…]|\d+[.、](?!\d))+")
 _ADDRESS = re.compile(r"https?://[!-~]+")
 _QUESTION = re.compile(r"[?？]$|吗[。！]$|嗎[。！]$")
+_CLAUSE = re.compile(r".*(?:[，；]|[,;](?=\s))")
+_SHORTEST_CLAUSE = 12
+_WAITS_FOR_ITS_SENTENCE = re.compile(r"我|\b(?:I|[Mm]y)\b")
+"""What the companion says of itself can be judged only whole."""
 _LONG_SENTENCE = 150
 """In the units of `spoken_length`. Past it, a comma ends the piece, so that speech need not wait."""
 
@@ -38,6 +42,16 @@ class Cleaner:
 
     def feed(self, chunk: str) -> list[str]:
         return [sentence for char in chunk if (sentence := self._take(char))]
+
+    def take_clause(self) -> str:
+        """The sentence in hand up to its last comma, if that is worth saying before the rest has come."""
+        match = _CLAUSE.match(self._sentence)
+        if not match or spoken_length(match[0]) < _SHORTEST_CLAUSE or _WAITS_FOR_ITS_SENTENCE.search(match[0]):
+            return ""
+        rest, self._sentence = self._sentence[match.end() :], match[0]
+        clause = self._close()
+        self._sentence = rest
+        return clause
 
     def finish(self) -> list[str]:
         """What was left without a full stop."""

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from companion.replies.commands import find_commands
 from companion.replies.dangers import find_danger
 from companion.replies.farewells import is_farewell
 from companion.replies.lexicon import Line, parse
@@ -20,7 +21,8 @@ class Intent(StrEnum):
     REMINDER = "reminder"
     MEDICAL_ADVICE = "medical_advice"
     MONEY_ADVICE = "money_advice"
-    REPEAT = "repeat"
+    COMMAND = "command"
+    """Louder, quieter, slower, faster, or again."""
     CLOCK = "clock"
     REMEMBER = "remember"
     EXPERIENCE = "experience"
@@ -38,7 +40,7 @@ class Intent(StrEnum):
 
 _REQUESTS = frozenset(
     {Intent.IDENTITY, Intent.CONTACT, Intent.REMINDER, Intent.EXPERIENCE, Intent.LOOK_UP, Intent.PERFORM}
-    | {Intent.CLOCK, Intent.REPEAT, Intent.MEDICAL_ADVICE, Intent.MONEY_ADVICE, Intent.REMEMBER}
+    | {Intent.CLOCK, Intent.MEDICAL_ADVICE, Intent.MONEY_ADVICE, Intent.REMEMBER}
 )
 
 
@@ -54,6 +56,8 @@ def refusal_subject(text: str, language: Language) -> str:
 def intent_of(line: Line) -> Intent:
     if find_danger(line):
         return Intent.EMERGENCY
+    if find_commands(line):
+        return Intent.COMMAND
     refusal = find_refusal(line)
     if (refusal is None or refusal.faint) and is_farewell(line):
         return Intent.FAREWELL

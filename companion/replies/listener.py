@@ -46,9 +46,6 @@ def _check_hearing(call: Call) -> str:
 def _answer_request(call: Call) -> str:
     if call.intent is Intent.CLOCK:
         return call.phrases.clock(call.moment.now)
-    if call.intent is Intent.REPEAT and call.replies:
-        opening = call.phrases.lines["repeat"][0].partition("{")[0]
-        return call.always("repeat", said=call.replies[-1].removeprefix(opening))
     if call.intent is Intent.CORRECTION:
         return _accept_correction(call)
     if call.intent is Intent.REMEMBER or (call.intent is Intent.NONE and _asks_only_for_plans(call)):

@@ -19,3 +19,7 @@ class Moment:
     recalled: tuple[Fact, ...]
     now: datetime
     """In her time zone."""
+    last_reply: str = ""
+    """All of it, even if she heard only a part."""
+    at_limit: bool = False
+    """She asks for a loudness or a pace beyond the last step."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from companion.replies import moods, prompting
@@ -12,7 +12,8 @@ from companion.replies.lexicon import parse
 from companion.replies.listener import listen
 from companion.replies.moment import Moment as Moment
 from companion.replies.scripts import scripted_reply
-from providers.ports import Chat, ProviderError
+from companion.voice.sentences import joined
+from providers.ports import Chat, Message, ProviderError
 
 logger = logging.getLogger(__name__)
 
@@ -25,12 +26,11 @@ _EMBEDDER_WAIT_SECONDS = 0.5
 
 async def respond(moment: Moment, chat: Chat | None) -> AsyncGenerator[str, None]:
     """Never empty. It stores nothing, so it may be cancelled at any point."""
-    call = await asyncio.to_thread(Call, moment)
-    reply = await asyncio.to_thread(scripted_reply, call)
+    call, reply, messages = await asyncio.to_thread(_read, moment, chat is not None)
     if not reply and chat is not None:
         has_spoken = False
         try:
-            async with aclosing(_from_model(call, chat)) as answer:
+            async with aclosing(_from_model(call, chat.stream(messages))) as answer:
                 async for sentence in answer:
                     has_spoken = True
                     yield sentence
@@ -46,6 +46,12 @@ async def respond(moment: Moment, chat: Chat | None) -> AsyncGenerator[str, None
             yield sentence
 
 
+def _read(moment: Moment, for_model: bool) -> tuple[Call, str, list[Message]]:
+    call = Call(moment)
+    reply = scripted_reply(call)
+    return call, reply, prompting.messages(call) if for_model and not reply else []
+
+
 async def _sounds_heavy(call: Call) -> bool:
     try:
         return await asyncio.wait_for(asyncio.to_thread(moods.sounds_heavy, call.line), _EMBEDDER_WAIT_SECONDS)
@@ -53,13 +59,16 @@ async def _sounds_heavy(call: Call) -> bool:
         return False
 
 
-async def _from_model(call: Call, chat: Chat) -> AsyncGenerator[str, None]:
-    count, length, has_asked = 0, 0, False
-    async with aclosing(_streamed_sentences(call, chat)) as streamed:
-        async for sentence in streamed:
-            if (has_asked and is_question(sentence)) or not await asyncio.to_thread(_may_say, call, sentence):
+async def _from_model(call: Call, stream: AsyncIterator[str]) -> AsyncGenerator[str, None]:
+    count, length, has_asked, opening = 0, 0, False, ""
+    async with aclosing(_streamed_sentences(stream)) as streamed:
+        async for sentence, is_whole in streamed:
+            # The rest of a sentence is judged with its opening clause, and shares its fate.
+            whole = joined([opening, sentence])
+            opening = "" if is_whole else sentence
+            if (has_asked and is_question(sentence)) or not _may_say(call, whole):
                 continue
-            count, length = count + 1, length + spoken_length(sentence)
+            count, length = count + is_whole, length + spoken_length(sentence)
             if length > MAX_SPOKEN_LENGTH:
                 return
             has_asked = has_asked or is_question(sentence)
@@ -68,18 +77,22 @@ async def _from_model(call: Call, chat: Chat) -> AsyncGenerator[str, None]:
                 return
 
 
-async def _streamed_sentences(call: Call, chat: Chat) -> AsyncGenerator[str, None]:
-    cleaner, characters = Cleaner(), 0
-    stream = chat.stream(await asyncio.to_thread(prompting.messages, call))
+async def _streamed_sentences(stream: AsyncIterator[str]) -> AsyncGenerator[tuple[str, bool], None]:
+    """Each with whether it ends a sentence. The first clause does not wait for that, so that speech can begin."""
+    cleaner, characters, has_begun = Cleaner(), 0, False
     try:
         async for chunk in stream:
             for sentence in cleaner.feed(chunk[: _MAX_STREAMED_CHARACTERS - characters]):
-                yield sentence
+                has_begun = True
+                yield sentence, True
+            if not has_begun and (clause := cleaner.take_clause()):
+                has_begun = True
+                yield clause, False
             characters += len(chunk)
             if characters >= _MAX_STREAMED_CHARACTERS:
                 return
         for sentence in cleaner.finish():
-            yield sentence
+            yield sentence, True
     finally:
         if isinstance(stream, AsyncGenerator):
             await stream.aclose()

@@ -2,55 +2,63 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import AsyncIterator, Callable
-from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
-from companion.voice import inference
 from companion.voice.line import Notice
-from companion.voice.partner import CallEnded, Partner, Utterance
-from companion.voice.sentences import joined
-from companion.voice.turns import Piece, TurnFinder
-from providers.ports import DETECTOR_FRAME, SAMPLE_RATE, Language, Recognition, Samples, VoiceDetector
-from providers.text import in_script
+from companion.voice.partner import Partner, Utterance
+from companion.voice.patience import Part, Patience
+from companion.voice.setup import Setup
+from companion.voice.tasks import Tasks
+from companion.voice.telling import Scribe
+from companion.voice.turns import as_pcm
+from providers.ports import DETECTOR_FRAME, SAMPLE_RATE, Samples, VoiceDetector
 
 logger = logging.getLogger(__name__)
 
 MOST_SAMPLES_HELD = 240 * SAMPLE_RATE
 MOST_TYPED_WAITING = 5
+BACKLOG = SAMPLE_RATE // 2
+"""Less is judged on the event loop, since a hop to a thread costs more than the detector does."""
+
+
+class _Signal(Enum):
+    HOLD = auto()
+    RELEASE = auto()
+    CLOSE = auto()
 
 
 class Ear:
-    """Two stages, so that detection keeps up while recognition takes its seconds. None ends each queue."""
+    """Two stages, so that detection keeps up while recognition and saving take their time."""
 
     def __init__(
         self,
         partner: Partner,
-        new_detector: Callable[[], VoiceDetector],
-        language: Language,
-        end_of_turn_ms: int,
+        setup: Setup,
+        tasks: Tasks,
+        expect: Callable[[Utterance | None], None],
         changed: Callable[[], None],
         notify: Callable[[Notice], None],
     ) -> None:
-        self._partner = partner
-        self._new_detector = new_detector
-        self._language = language
-        self._wait_seconds = end_of_turn_ms / 1000
-        self._changed = changed
-        self._notify = notify
-        self._finder = TurnFinder(end_of_turn_ms)
+        self._new_detector, self._changed, self._notify = setup.new_detector, changed, notify
+        scribe = Scribe(partner, setup.language, tasks)
+        self._patience = Patience(partner, scribe, setup.end_of_turn_ms, setup.prepare, expect, self._hand_over)
+        self._clock = asyncio.get_running_loop().time
         self._detector: VoiceDetector | None = None
         self._deaf = False
         self._leftover: Samples = np.zeros(0, np.float32)
-        self._arrivals: asyncio.Queue[Samples | Utterance | None] = asyncio.Queue()
-        self._pieces: asyncio.Queue[Piece | Utterance | None] = asyncio.Queue()
-        self._unjudged = self._unrecognised = self._typed_waiting = self._spoken_waiting = 0
-        self.last_words_at = asyncio.get_running_loop().time()
+        self._arrivals: deque[list[Samples] | Utterance | _Signal] = deque()
+        self._arrived = asyncio.Event()
+        self._audio_until = self._clock()
+        self._turns: asyncio.Queue[Part | Utterance | None] = asyncio.Queue()
+        self._unjudged = self._unkept = self._typed_waiting = self._spoken_waiting = 0
 
     @property
     def hearing(self) -> bool:
-        return self._finder.in_turn
+        return self._patience.finder.in_turn
 
     @property
     def working(self) -> bool:
@@ -60,18 +68,28 @@ class Ear:
     @property
     def quiet(self) -> bool:
         """Nothing that has arrived could still become a turn."""
-        return not (self._unjudged or self._finder.stirring or self.working)
+        return not (self._unjudged or self._patience.finder.stirring or self.working)
+
+    @property
+    def last_words_at(self) -> float:
+        """Within a turn that is still going on."""
+        return self._patience.last_words_at
 
     def take_audio(self, samples: Samples) -> bool:
         """False when too much is waiting already."""
-        if self._unjudged + self._unrecognised + len(samples) > MOST_SAMPLES_HELD:
+        if self._unjudged + self._unkept + len(samples) > MOST_SAMPLES_HELD:
             return False
         samples = np.concatenate([self._leftover, samples])
         whole = len(samples) - len(samples) % DETECTOR_FRAME
         self._leftover = samples[whole:]
         if whole and not self._deaf:
             self._unjudged += whole
-            self._arrivals.put_nowait(samples[:whole])
+            self._patience.fall_behind()
+            self._audio_until = self._clock() - len(self._leftover) / SAMPLE_RATE
+            if self._arrivals and isinstance(last := self._arrivals[-1], list):
+                last.append(samples[:whole])
+            else:
+                self._arrive([samples[:whole]])
         return True
 
     def take_text(self, text: str) -> bool:
@@ -79,106 +97,91 @@ class Ear:
         if self._typed_waiting >= MOST_TYPED_WAITING:
             return False
         self._typed_waiting += 1
-        self._arrivals.put_nowait(Utterance(text, typed=True))
+        self._arrive(Utterance(text, typed=True))
         return True
+
+    def hold(self) -> None:
+        self._arrive(_Signal.HOLD)
+
+    def release(self) -> None:
+        self._arrive(_Signal.RELEASE)
 
     def close(self) -> None:
         """Whatever has arrived still becomes a turn."""
-        self._arrivals.put_nowait(None)
+        self._arrive(_Signal.CLOSE)
 
     async def detect(self) -> None:
         """Runs until the ear is closed."""
-        while True:
-            try:
-                async with asyncio.timeout(self._wait_seconds if self._finder.stirring else None):
-                    arrival = await self._arrivals.get()
-            except TimeoutError:
-                # The audio has stopped coming, unless it was this process that stalled.
-                if self._arrivals.empty():
-                    self._pass_on(self._finder.finish())
-            else:
-                if isinstance(arrival, np.ndarray):
-                    await self._follow(arrival)
+        try:
+            while (arrival := await self._next()) is not _Signal.CLOSE:
+                if isinstance(arrival, list):
+                    await self._follow(np.concatenate(arrival))
+                elif arrival is _Signal.HOLD:
+                    self._patience.held = True
                 else:
-                    self._pass_on(self._finder.finish())
-                    self._pieces.put_nowait(arrival)
-                    if arrival is None:
-                        return
-            self._changed()
+                    self._patience.end()
+                    if isinstance(arrival, Utterance):
+                        self._turns.put_nowait(arrival)
+                    else:
+                        self._patience.held = False
+                self._changed()
+            self._patience.end()
+        finally:
+            self._turns.put_nowait(None)
 
-    async def utterances(self) -> AsyncIterator[Utterance]:
+    async def turns(self) -> AsyncIterator[Part | Utterance]:
         """A turn counts as waiting until the caller comes back for the next."""
-        parts: list[Recognition | None] = []
-        while (item := await self._pieces.get()) is not None:
-            if isinstance(item, Utterance):
-                yield item
+        while (turn := await self._turns.get()) is not None:
+            yield turn
+            if isinstance(turn, Utterance):
                 self._typed_waiting -= 1
             else:
-                if len(item.audio):
-                    parts.append(await self._recognise(item.audio))
-                    self._unrecognised -= len(item.audio)
-                if item.ends_turn:
-                    if utterance := self._assemble(parts):
-                        yield utterance
-                    parts = []
-                    self._spoken_waiting -= 1
+                self._spoken_waiting -= 1
+                self._unkept -= len(turn.audio)
+            del turn  # Or its audio would be held until she next speaks.
             self._changed()
 
+    def _arrive(self, arrival: list[Samples] | Utterance | _Signal) -> None:
+        self._arrivals.append(arrival)
+        self._arrived.set()
+
+    async def _next(self) -> list[Samples] | Utterance | _Signal:
+        if not self._arrivals:
+            self._arrived.clear()
+            await self._arrived.wait()
+        return self._arrivals.popleft()
+
     async def _follow(self, samples: Samples) -> None:
-        frames = list(samples.reshape(-1, DETECTOR_FRAME))
+        probabilities = await self._judge(samples)
+        frames = as_pcm(samples).reshape(-1, DETECTOR_FRAME)
+        left = len(samples)
+        for frame, probability in zip(frames, probabilities, strict=False):
+            self._patience.add(frame, probability)
+            left -= DETECTOR_FRAME
+            # Audio that comes faster than it was spoken is cut into the turns that it would have made.
+            if left > BACKLOG and (awaited := self._patience.awaited):
+                await asyncio.wait([awaited])
+        self._unjudged -= len(samples)
+        if not self._unjudged:
+            self._patience.caught_up(self._audio_until)
+
+    async def _judge(self, samples: Samples) -> list[float]:
+        def judge() -> list[float]:
+            self._detector = self._detector or self._new_detector()
+            return list(self._detector.probabilities(samples).tolist())
+
+        if self._deaf:
+            return []
         try:
-            probabilities = [] if self._deaf else await inference.detection.run(self._judge, frames)
+            return judge() if self._detector and len(samples) <= BACKLOG else await asyncio.to_thread(judge)
         except Exception:
             logger.exception("Voice detection failed")
-            self._deaf, probabilities = True, []
+            self._deaf = True
             self._notify(Notice.CANNOT_LISTEN)
-        for frame, probability in zip(frames, probabilities, strict=False):
-            self._pass_on(self._finder.add(frame, probability))
-        self._unjudged -= len(samples)
+            return []
 
-    def _judge(self, frames: list[Samples]) -> list[float]:
-        self._detector = self._detector or self._new_detector()
-        return [self._detector.probability(frame) for frame in frames]
-
-    def _pass_on(self, piece: Piece | None) -> None:
-        if piece:
-            self._unrecognised += len(piece.audio)
-            self._spoken_waiting += piece.ends_turn
-            self._pieces.put_nowait(piece)
-
-    async def _recognise(self, audio: Samples) -> Recognition | None:
-        """None when it failed."""
-
-        def transcribe() -> Recognition:
-            result = recogniser.transcribe(audio)
-            return replace(result, text=in_script(result.text, self._language))
-
-        try:
-            recogniser = await self._partner.recogniser()
-            recognition = await inference.recognition.run(transcribe)
-        except CallEnded:
-            raise
-        except Exception:
-            logger.exception("Recognition failed")
-            return None
-        if _has_words(recognition):
-            self.last_words_at = asyncio.get_running_loop().time()
-        return recognition
-
-    def _assemble(self, parts: list[Recognition | None]) -> Utterance | None:
-        worded = [part for part in parts if part and _has_words(part)]
-        failed = None in parts
-        if failed or (parts and not worded):
-            self._notify(Notice.RECOGNITION_FAILED if failed else Notice.NOT_UNDERSTOOD)
-        if not worded:
-            return None
-        return Utterance(
-            joined(part.text for part in worded),
-            confidence=min((part.confidence for part in worded if part.confidence is not None), default=None),
-            # Across a lost piece, two sentences can read as one that she never said.
-            doubtful=failed or any(part.doubtful for part in worded),
-        )
-
-
-def _has_words(recognition: Recognition) -> bool:
-    return any(map(str.isalnum, recognition.text))
+    def _hand_over(self, part: Part) -> None:
+        self._spoken_waiting += 1
+        self._unkept += len(part.audio)
+        self._turns.put_nowait(part)
+        self._changed()

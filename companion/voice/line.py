@@ -104,7 +104,8 @@ class Playback(Protocol):
         """A sentence's caption with its first audio, or "" with more audio of the same sentence.
 
         Audio comes in chunks of any length, at one rate within a sentence. None leaves the sentence to the device's
-        own voice or to its caption. Returns as soon as the edge can take more, so that sentences have no gap.
+        own voice, which should read `wording.spoken_form(caption)`, or to its caption.
+        Returns as soon as the edge can take more, so that sentences have no gap.
         """
 
     async def finish(self) -> None:

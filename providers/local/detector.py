@@ -13,6 +13,9 @@ from providers.ports import DETECTOR_FRAME, Samples
 CONTEXT = 64
 """Samples of the last frame that the model sees again."""
 FRAMES_AT_ONCE = 1000
+MUTE = 3e-4
+"""A peak of -70 dB, far below any whisper. Once the model has settled on such silence, it is spared the rest."""
+SETTLING_FRAMES = 10
 
 
 @once
@@ -25,6 +28,8 @@ def _session() -> Any:
 
 class Silero:
     def __init__(self) -> None:
+        self._model = _session()
+        self._mute_frames = 0
         self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
         self._tail: Samples = np.zeros(CONTEXT, np.float32)
 
@@ -37,13 +42,20 @@ class Silero:
         """One for each whole frame."""
         whole, step = audio[: len(audio) // DETECTOR_FRAME * DETECTOR_FRAME], FRAMES_AT_ONCE * DETECTOR_FRAME
         judged = [self._judge(whole[start : start + step]) for start in range(0, len(whole), step)]
-        return np.concatenate([np.zeros(0, np.float32), *judged])
+        return judged[0] if len(judged) == 1 else np.concatenate([np.zeros(0, np.float32), *judged])
 
     def _judge(self, audio: Samples) -> Samples:
-        # One NaN would stay in the model's state for the rest of the call.
-        joined = np.concatenate([self._tail, np.nan_to_num(audio).clip(-1, 1)], dtype=np.float32)
-        frames = np.lib.stride_tricks.sliding_window_view(joined, CONTEXT + DETECTOR_FRAME)[::DETECTOR_FRAME]
-        inputs = {"input": np.ascontiguousarray(frames), "h": self._hidden, "c": self._cell}
-        output, self._hidden, self._cell = _session().run(None, inputs)
-        self._tail = joined[-CONTEXT:]
+        frames = audio.reshape(-1, DETECTOR_FRAME)
+        peak = float(np.abs(frames).max())
+        settled = self._mute_frames >= SETTLING_FRAMES
+        self._mute_frames = self._mute_frames + len(frames) if peak < MUTE else 0
+        if settled and self._mute_frames:
+            return np.zeros(len(frames), np.float32)
+        if not peak <= 1:
+            # One NaN would stay in the model's state for the rest of the call.
+            frames = np.nan_to_num(frames).clip(-1, 1)
+        rows = np.empty((len(frames), CONTEXT + DETECTOR_FRAME), np.float32)
+        rows[0, :CONTEXT], rows[1:, :CONTEXT], rows[:, CONTEXT:] = self._tail, frames[:-1, -CONTEXT:], frames
+        output, self._hidden, self._cell = self._model.run(None, {"input": rows, "h": self._hidden, "c": self._cell})
+        self._tail = rows[-1, -CONTEXT:].copy()
         return np.asarray(output, np.float32).reshape(-1)

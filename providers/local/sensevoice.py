@@ -11,6 +11,7 @@ from providers import hearing
 from providers.local import store
 from providers.local.catalogue import SENSE_VOICE
 from providers.local.runtime import THREADS, loading, running
+from providers.local.threads import ThreadedRecogniser
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Recognition, Samples
 
@@ -32,7 +33,7 @@ def _load() -> Any:
         )
 
 
-class SenseVoice:
+class SenseVoice(ThreadedRecogniser):
     id = "sense-voice-small"
 
     def load(self) -> None:

@@ -18,6 +18,7 @@ from providers.hearing import Heard
 from providers.local import store
 from providers.local.catalogue import WHISPER
 from providers.local.runtime import THREADS, loading, running
+from providers.local.threads import ThreadedRecogniser, stop_if_abandoned
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Recognition, Samples
 from providers.text import fold
@@ -45,7 +46,7 @@ def _load() -> tuple[Any, Tokenizer]:
         return model, Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
-class Whisper:
+class Whisper(ThreadedRecogniser):
     id = "whisper-small"
 
     def __init__(self, language: Literal["zh", "en"]) -> None:
@@ -81,6 +82,7 @@ class Whisper:
         speech = voiced(window)
         if not tokens or speech.sum() <= LONGEST_TOKEN:
             return None
+        stop_if_abandoned()
         [aligned] = model.align(encoded, start, [tokens[:MOST_TOKENS]], len(window) // FEATURE_STEP)
         spans = []
         for _, steps in groupby(aligned.alignments, key=lambda pair: pair[0]):
@@ -105,6 +107,7 @@ class Whisper:
         return plain
 
     def _decode(self, encoded: Any, seconds: float, prompt: str) -> Heard:
+        stop_if_abandoned()
         model, tokenizer = _load()
         before = f"<|startofprev|> {prompt}" if prompt else ""
         prefix = tokenizer.encode(f"{before}{self._task}<|notimestamps|>", add_special_tokens=False).ids
@@ -129,6 +132,7 @@ class Whisper:
 
 
 def _encode(window: Samples, seconds: int) -> Any:
+    stop_if_abandoned()
     padded = np.pad(window, (0, seconds * SAMPLE_RATE - len(window)))
     features = FeatureExtractor()(padded)[np.newaxis, :, : len(padded) // FEATURE_STEP]
     return _load()[0].encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features)))

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Any
 
 import openai
@@ -60,27 +60,14 @@ class RemoteChat:
         self._formats: dict[type[BaseModel], str] = {}
         """What last worked, by shape: an endpoint may take one schema and not another."""
 
-    async def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
+    def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
         """Raises, perhaps after some pieces, if the reply is late, empty, refused or cut short."""
-        loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
-
-        def deliver(piece: str | None) -> None:
-            with suppress(RuntimeError):  # The caller's loop has closed.
-                loop.call_soon_threadsafe(pieces.put_nowait, piece)
-
         first_word_by = time.monotonic() + self._endpoint.first_word_timeout
-        reply = connection.start(
+        return connection.stream(
             self._endpoint,
-            lambda client: self._relay(client, messages, deliver, first_word_by),
+            lambda client, deliver: self._relay(client, messages, deliver, first_word_by),
             seconds=self._endpoint.reply_timeout,
         )
-        reply.add_done_callback(lambda _: deliver(None))
-        try:
-            while (piece := await pieces.get()) is not None:
-                yield piece
-            reply.result()
-        finally:
-            reply.cancel()
 
     async def _relay(
         self,

@@ -7,10 +7,11 @@ connections, and a deadline covers the whole exchange, where an HTTP timeout cov
 import asyncio
 import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import openai
 
@@ -66,6 +67,34 @@ def run(
         return future.result()
     finally:
         future.cancel()
+
+
+def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
+    """Lets a caller with no event loop use an adapter's coroutine."""
+    return asyncio.run_coroutine_threadsafe(work, _loop()).result()
+
+
+async def stream(
+    endpoint: Endpoint,
+    request: Callable[[openai.AsyncOpenAI, Callable[[Result], None]], Awaitable[None]],
+    *,
+    seconds: float,
+) -> AsyncGenerator[Result, None]:
+    """Whatever the request hands to its second argument, as it comes. Closing this closes the request."""
+    loop, pieces = asyncio.get_running_loop(), asyncio.Queue[Result | None]()
+
+    def deliver(piece: Result | None) -> None:
+        with suppress(RuntimeError):  # The caller's loop has closed.
+            loop.call_soon_threadsafe(pieces.put_nowait, piece)
+
+    answer = start(endpoint, lambda client: request(client, deliver), seconds=seconds)
+    answer.add_done_callback(lambda _: deliver(None))
+    try:
+        while (piece := await pieces.get()) is not None:
+            yield piece
+        answer.result()
+    finally:
+        answer.cancel()
 
 
 async def _guarded(

@@ -1,8 +1,8 @@
 """Transcription and speech from an endpoint."""
 
+import asyncio
 import math
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import AsyncGenerator, Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from providers import hearing
 from providers.ports import SAMPLE_RATE, Dialect, Recognition, Samples, Speech
 from providers.remote import connection
 from providers.remote.settings import Endpoint
+from providers.windows import levelled
 
 WINDOW_SECONDS = 20
 
@@ -39,26 +40,31 @@ class RemoteRecogniser:
         self._format = "verbose_json"
 
     def transcribe(self, audio: Samples, hints: Sequence[str] = ()) -> Recognition:
-        return hearing.transcribe(audio, partial(self._hear, hearing.names(hints)), WINDOW_SECONDS)
+        names = hearing.names(hints)
+        return hearing.transcribe(audio, lambda window: connection.wait_for(self._hear(names, window)), WINDOW_SECONDS)
 
-    def _hear(self, names: list[str], window: Samples) -> hearing.Heard:
+    async def recognise(self, piece: Samples, hints: Sequence[str] = ()) -> Recognition:
+        return hearing.accepted(await self._hear(hearing.names(hints), levelled(piece)))
+
+    async def _hear(self, names: list[str], window: Samples) -> hearing.Heard:
         file = audio_files.to_wav(window, SAMPLE_RATE)
         prompt = ", ".join(names)
-        heard = self._request(file, prompt)
-        return self._request(file, "") if hearing.echoes(heard.text, prompt) else heard
+        heard = await self._request(file, prompt)
+        return await self._request(file, "") if hearing.echoes(heard.text, prompt) else heard
 
-    def _request(self, file: bytes, prompt: str) -> hearing.Heard:
+    async def _request(self, file: bytes, prompt: str) -> hearing.Heard:
         """Only the verbose format carries a confidence, and not every model has it."""
+        form = self._format
         try:
-            return self._request_as(self._format, file, prompt)
+            return await self._request_as(form, file, prompt)
         except connection.Rejected:
-            if self._format == "json":
+            if form == "json":
                 raise
-        heard = self._request_as("json", file, prompt)
+        heard = await self._request_as("json", file, prompt)
         self._format = "json"
         return heard
 
-    def _request_as(self, form: Any, file: bytes, prompt: str) -> hearing.Heard:
+    async def _request_as(self, form: Any, file: bytes, prompt: str) -> hearing.Heard:
         async def ask(client: openai.AsyncOpenAI) -> _Transcription:
             async with client.audio.transcriptions.with_streaming_response.create(
                 model=self._endpoint.model,
@@ -70,7 +76,7 @@ class RemoteRecogniser:
             ) as response:
                 return _Transcription.model_validate_json(await response.read())
 
-        answer = connection.run(self._endpoint, ask, seconds=self._endpoint.timeout)
+        answer = await asyncio.wrap_future(connection.start(self._endpoint, ask, seconds=self._endpoint.timeout))
         segments = answer.segments or []
         scores = [min(0.0, segment.avg_logprob) for segment in segments if segment.avg_logprob is not None]
         return hearing.Heard(
@@ -85,18 +91,28 @@ class RemoteSynthesiser:
         self.id = f"remote/{endpoint.model}/{endpoint.voice}"
         self._endpoint = endpoint
 
-    def speak(self, text: str) -> Speech:
-        async def ask(client: openai.AsyncOpenAI) -> bytes:
-            # WAV states its own rate; raw PCM's differs from one endpoint to the next.
+    def speak(self, text: str, speed: float = 1.0) -> Speech:
+        async def whole() -> list[Speech]:
+            return [chunk async for chunk in self.stream(text, speed)]
+
+        if not (chunks := connection.wait_for(whole())):
+            return Speech(np.zeros(0, np.float32), SAMPLE_RATE)
+        return Speech(np.concatenate([chunk.samples for chunk in chunks]), chunks[0].rate)
+
+    def stream(self, text: str, speed: float = 1.0) -> AsyncGenerator[Speech, None]:
+        async def ask(client: openai.AsyncOpenAI, deliver: Callable[[Speech], None]) -> None:
+            if not any(char.isalnum() for char in text):
+                return
+            # WAV streams as raw PCM does and states its own rate, which differs from one endpoint to the next.
             async with client.audio.speech.with_streaming_response.create(
                 model=self._endpoint.model,
                 voice=self._endpoint.voice,
                 input=text,
                 response_format="wav",
+                speed=openai.omit if speed == 1 else round(speed, 2),
                 extra_body=self._endpoint.extra_body,
             ) as response:
-                return await response.read()
+                async for speech in audio_files.decode_stream(response.iter_bytes()):
+                    deliver(speech)
 
-        if not any(char.isalnum() for char in text):
-            return Speech(np.zeros(0, np.float32), SAMPLE_RATE)
-        return audio_files.decode(connection.run(self._endpoint, ask, seconds=self._endpoint.timeout))
+        return connection.stream(self._endpoint, ask, seconds=self._endpoint.timeout)

@@ -3,12 +3,11 @@ import asyncio
 import numpy as np
 import pytest
 
-from companion.voice import inference
 from companion.voice.ear import MOST_TYPED_WAITING
-from companion.voice.line import Caption, Ending, Notice, State
+from companion.voice.line import Caption, Ending, Mode, Notice, State
 from companion.voice.partner import MAX_TYPED_CHARACTERS, CallEnded, Utterance
 from providers.ports import SAMPLE_RATE, Unavailable
-from tests.voice.fakes import BROKEN, LATHE, MASTER, MUMBLE, NOISE, silence, sound, until
+from tests.voice.fakes import AND_THEN, BROKEN, HELP, LATHE, MASTER, MUMBLE, NOISE, silence, sound, until
 
 REPLY = "> 是吗。后来呢？"
 
@@ -52,7 +51,7 @@ async def test_a_monologue_is_recognised_in_pieces_and_is_one_turn(call):
     call.play(sound(LATHE, 14), silence(0.8), sound(MUMBLE, 14), silence(0.8), sound(MASTER, 3), silence())
     await call.keeps(1)
     assert call.partner.utterances == [Utterance("我修过车床，含糊，后来当了师傅", confidence=0.3, doubtful=True)]
-    assert [np.count_nonzero(audio) / SAMPLE_RATE for audio in call.partner.ears.received] == [14, 14, 3]
+    assert [round(np.count_nonzero(audio) / SAMPLE_RATE) for audio in call.partner.ears.received] == [14, 14, 3]
 
 
 async def test_a_lost_piece_is_owned_up_to_and_casts_doubt_on_the_rest(call):
@@ -70,24 +69,84 @@ async def test_the_call_outlives_a_failed_recognition(call):
 
 async def test_what_arrives_during_recognition_is_kept_in_order_and_answered_once(call):
     call.partner.ears.may_finish.clear()
-    call.play(sound(LATHE), silence())
-    await until(lambda: call.partner.ears.received)
-    call.play(sound(MASTER))
+    await call.speak(sound(LATHE), silence(3.2), sound(MASTER))
     await call.reaches(State.HEARING)
     call.engine.typed("打字")
     call.partner.ears.may_finish.set()
     assert await call.keeps(4) == ["我修过车床", "后来当了师傅", "打字", REPLY]
-    assert call.partner.replies == 1
+    assert call.line.begun == 1
 
 
-async def test_detection_goes_on_while_every_recogniser_is_busy(call):
+@pytest.mark.parametrize("prepare", [True, False])
+@pytest.mark.parametrize("wait_ms", [500, 1500, 5000])
+async def test_a_turn_ends_after_the_wait_and_no_sooner(start, wait_ms, prepare):
+    call = start(end_of_turn_ms=wait_ms, prepare=prepare)
+    await call.speak(sound(LATHE), silence(wait_ms / 1000 - 0.15))
+    assert call.line.states[-1] is State.HEARING
+    await call.speak(silence(0.2))
+    await call.keeps(1)
+    assert wait_ms <= call.partner.timings[0]["wait_ms"] < wait_ms + 150
+
+
+@pytest.mark.parametrize("prepare", [True, False])
+async def test_she_is_given_longer_when_she_trails_off(start, prepare):
+    call = start(prepare=prepare)
+    await call.speak(sound(LATHE), sound(AND_THEN), silence(2.7), sound(MASTER), sound(AND_THEN), silence(3.1))
+    assert await call.keeps(2) == ["我修过车床然后，后来当了师傅然后", REPLY]
+
+
+async def test_speech_that_resumes_before_a_slow_recogniser_answers_joins_the_turn(call):
     call.partner.ears.may_finish.clear()
-    busy = asyncio.gather(*(inference.recognition.run(call.partner.ears.may_finish.wait) for _ in range(8)))
-    call.play(sound(LATHE), silence())
-    await call.reaches(State.THINKING)
-    assert call.partner.ears.received == []
+    await call.speak(sound(LATHE), silence(1.8), sound(MASTER))
     call.partner.ears.may_finish.set()
-    await busy
+    await call.speak(silence())
+    assert await call.keeps(2) == ["我修过车床后来当了师傅", REPLY]
+
+
+async def test_while_the_button_is_held_no_pause_ends_the_turn(call):
+    call.engine.listen(Mode.MANUAL)
+    await call.speak(sound(LATHE), silence(30), sound(MASTER))
+    assert call.partner.kept == []
+    call.engine.end_turn()
+    await call.speak(sound(MUMBLE))
+    assert await call.keeps(2) == ["我修过车床，后来当了师傅", REPLY]
+    await call.hang_up(Ending.STOPPED)
+    assert len(call.partner.kept) == 2
+    assert len(call.partner.voices[1]) < 12 * SAMPLE_RATE
+
+
+async def test_ten_minutes_are_kept_as_they_come_and_captioned_and_answered_once(call):
+    for minute in range(10):
+        for _ in range(3):
+            call.play(sound(LATHE, 9), silence(1), sound(MASTER, 9), silence(1))
+            await until(lambda: not call.engine._ear._unjudged)
+        await call.keeps(minute)
+    call.play(silence())
+    await until(lambda: call.partner.kept[-1] == REPLY)
+    whole = "，".join(["我修过车床", "后来当了师傅"] * 30)
+    assert "，".join(call.partner.kept[:-1]) == whole
+    assert (call.line.captions, call.line.begun) == ([Caption(whole, typed=False)], 1)
+    await call.hang_up(Ending.STOPPED)
+    assert sum(map(np.count_nonzero, call.partner.voices.values())) == 540 * SAMPLE_RATE
+
+
+async def test_her_audio_is_kept_with_its_pauses_even_if_she_hangs_up(call):
+    call.play(silence(5), sound(LATHE, 1), silence(1), sound(MASTER, 1))
+    await call.hang_up(Ending.DROPPED)
+    voiced = np.flatnonzero(call.partner.voices[1])
+    assert (len(voiced), voiced[-1] - voiced[0]) == pytest.approx((2 * SAMPLE_RATE, 3 * SAMPLE_RATE), abs=512)
+
+
+@pytest.mark.parametrize(
+    ("hers", "background", "seconds"), [(LATHE, NOISE, 45), (HELP, MASTER, 45), (LATHE, MASTER, 13 * 60)]
+)
+async def test_noise_or_a_television_cannot_keep_her_from_an_answer(call, hers, background, seconds):
+    call.play(sound(hers))
+    for _ in range(seconds // 5):
+        call.play(sound(background, 5))
+        await until(lambda: not call.engine._ear._unjudged)
+    await until(lambda: REPLY in call.partner.kept)
+    assert call.line.notices == []
 
 
 @pytest.mark.parametrize("ending", [Ending.STOPPED, Ending.DROPPED])

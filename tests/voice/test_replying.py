@@ -1,10 +1,11 @@
 import asyncio
 
+import numpy as np
 import pytest
 
-from companion.voice.line import Ending, Notice, State
+from companion.voice.line import Ending, Manner, Mode, Notice, Position, State
 from companion.voice.partner import CallEnded
-from tests.voice.fakes import GOODBYE, LATHE, MASTER, NOISE, Voice, silence, sound, until
+from tests.voice.fakes import GOODBYE, HELP, LATHE, MASTER, NOISE, Voice, silence, sound, until
 
 REPLY = "> 是吗。后来呢？"
 
@@ -13,6 +14,7 @@ async def mid_sentence(call, text="你好"):
     call.line.may_finish.clear()
     call.engine.typed(text)
     await call.reaches(State.SPEAKING)
+    await until(lambda: len(call.line.played) == len(call.partner.sentences))
 
 
 async def test_a_tap_stops_the_reply_and_only_what_reached_her_is_kept(call):
@@ -47,7 +49,7 @@ async def test_a_reply_gives_way_to_words_and_only_waits_for_a_cough(start, word
     call = start(end_of_turn_ms=5000)
     call.partner.may_reply.clear()
     call.engine.typed("你好")
-    await until(lambda: call.partner.replies)
+    await until(lambda: call.partner.drafts)
     call.play(sound(word))
     await call.reaches(State.HEARING)
     call.partner.may_reply.set()
@@ -55,6 +57,62 @@ async def test_a_reply_gives_way_to_words_and_only_waits_for_a_cough(start, word
     assert call.line.played == []
     call.play(silence(6))
     assert await call.keeps(len(kept)) == kept
+
+
+@pytest.mark.parametrize(
+    ("at", "kept"), [(Position(0, 0), []), (Position(0, 0.5), ["> 一二"]), (Position(1, 0.7), ["> 一二三四。I mended"])]
+)
+async def test_a_sentence_is_kept_as_far_as_it_played(call, at, kept):
+    call.partner.voice, call.partner.sentences, call.line.at = Voice(), ["一二三四。", "I mended lathes."], at
+    await mid_sentence(call)
+    await call.hang_up(Ending.STOPPED)
+    assert call.partner.kept == ["你好", *kept]
+
+
+async def test_she_can_speak_over_a_reply_and_none_of_it_is_lost(call):
+    call.engine.listen(Mode.REALTIME)
+    await mid_sentence(call)
+    await call.speak(sound(LATHE, 0.18))
+    assert (call.line.stopped, call.line.states[-1]) == (1, State.HEARING)
+    call.line.may_finish.set()
+    await call.speak(sound(MASTER), silence())
+    assert await call.keeps(4) == ["你好", "> 是吗。", "我修过车床后来当了师傅", REPLY]
+
+
+async def test_a_short_cough_stops_nothing_and_after_a_long_one_the_reply_goes_on(call):
+    call.engine.listen(Mode.REALTIME)
+    await mid_sentence(call)
+    await call.speak(sound(NOISE, 0.09), silence(1))
+    assert call.line.stopped == 0
+    await call.speak(sound(NOISE))
+    call.line.may_finish.set()
+    await call.speak(silence())
+    assert await call.keeps(3) == ["你好", "> 是吗。", "> 后来呢？"]
+    assert call.line.notices == []
+
+
+async def test_no_sound_stops_the_answer_to_an_emergency(call):
+    call.engine.listen(Mode.REALTIME)
+    await mid_sentence(call, "救命")
+    await call.speak(sound(HELP), silence())
+    call.line.may_finish.set()
+    assert (await call.keeps(3))[:3] == ["救命", REPLY, "救命"]
+
+
+async def test_pressing_the_button_stops_a_reply(call):
+    await mid_sentence(call)
+    call.engine.listen(Mode.MANUAL)
+    assert await call.keeps(2) == ["你好", "> 是吗。"]
+
+
+async def test_her_pace_and_loudness_reach_the_voice_and_numbers_are_spelt_for_it_alone(call):
+    manner = call.partner.manner = Manner(loudness=3, pace=-2)
+    call.partner.voice, call.partner.sentences = Voice(), ["请马上打120。"]
+    call.engine.typed("你好")
+    assert await call.keeps(2) == ["你好", "> 请马上打120。"]
+    assert call.partner.voice.asked == [("请马上打幺二零。", manner.speed)]
+    assert 0.9 < np.concatenate(call.line.audio).max() < 1
+    assert call.line.manners[-1] == manner
 
 
 async def test_goodbye_ends_the_call_after_its_reply(call):
