@@ -16,7 +16,7 @@ from itertools import product
 from statistics import NormalDist
 
 from benchmarks.rig import browser, endpoint
-from benchmarks.rig.caller import Caller, Dial, connected
+from benchmarks.rig.caller import connected
 from benchmarks.rig.figures import Table, milliseconds, options_parser
 from benchmarks.rig.scenes import ORDINARY, TRAILING, utterance
 from benchmarks.rig.server import weilu_up
@@ -34,7 +34,7 @@ class Trial:
     delay: float | None
 
 
-async def trials(caller: Caller, opening: str, pauses: list[float], after: float) -> list[Trial]:
+async def trials(caller: browser.Page, opening: str, pauses: list[float], after: float) -> list[Trial]:
     await asyncio.sleep(after)
     done = []
     for pause in pauses:
@@ -48,9 +48,9 @@ async def trials(caller: Caller, opening: str, pauses: list[float], after: float
     return done
 
 
-async def measure(dials: list[Dial], waits: list[int], pauses: list[float]) -> None:
+async def measure(host: str, tokens: list[str], waits: list[int], pauses: list[float]) -> None:
     rows = list(product(waits, OPENINGS))
-    async with connected(dials) as callers:
+    async with connected([browser.dial(host, token) for token in tokens]) as callers:
         calls = await asyncio.gather(
             *(
                 trials(caller, OPENINGS[opening], pauses[share::CALLS_A_ROW], after=place / 2)
@@ -84,7 +84,7 @@ def main() -> None:
         calls = CALLS_A_ROW * len(OPENINGS)
         tokens = [token for wait in options.waits for token in server.enrol(calls, wait_ms=wait, past=False)]
         server.settle()
-        asyncio.run(measure([browser.dial(server.host, token) for token in tokens], options.waits, pauses))
+        asyncio.run(measure(server.host, tokens, options.waits, pauses))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rig import browser
-from benchmarks.rig.caller import Dial
 from benchmarks.rig.figures import Table, options_parser, percentile
 from benchmarks.rig.server import NO_TELEMETRY, weilu_up
 from providers import audio
@@ -56,11 +55,11 @@ def edits(expected: str, heard: str) -> int:
     return row[-1]
 
 
-async def measure(dial: Dial, clips: list[Clip], show_words: bool) -> None:
+async def measure(host: str, token: str, clips: list[Clip], show_words: bool) -> None:
     table = Table(" " * max(len(clip.name) for clip in clips), "seconds", "wrong", "of", "first audio")
     errors = total = 0
     delays: list[float | None] = []
-    async with dial as caller:
+    async with browser.dial(host, token) as caller:
         for clip in clips:
             caller.captions.clear()
             ended = (await caller.say(clip.samples))[1] - clip.seconds_after_speech
@@ -89,7 +88,7 @@ def main() -> None:
     with weilu_up() as server:
         (token,) = server.enrol(1)
         server.settle()
-        asyncio.run(measure(browser.dial(server.host, token), clips, options.words))
+        asyncio.run(measure(server.host, token, clips, options.words))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ What was chosen, and why:
 - Its voice detector stops after 0.2 s, the value that Pipecat recommends, so that recognition runs inside the wait.
   SpeechTimeoutUserTurnStopStrategy waits the rest. Smart Turn is left out: it answers before the patience is over.
 - Speech goes by sentence. By token, each would be a request of its own to an endpoint that takes whole texts.
-- The voice service passes on 20 ms at a time, not its default half second, and the transport sends 20 ms chunks.
+- The voice service passes on the endpoint's first 200 ms at once, where its default would wait for half a second.
+  The transport sends 40 ms chunks. Smaller ones start no sooner, and cost it enough CPU to leave gaps.
 - Raw PCM goes both ways, with no RTVI, metrics, tracing or debug log. Sentences are split by sentencex and the
   detector's weights are in the wheel, so nothing is downloaded, and only the given endpoint is called.
 - EagerUserTurnStrategies needs a recogniser that predicts the end of a turn, such as Deepgram Flux, and does nothing
@@ -62,7 +63,7 @@ class RawAudio(FrameSerializer):  # type: ignore[misc]
 
 
 class PromptVoice(OpenAITTSService):  # type: ignore[misc]
-    chunk_size = 2 * OUT_RATE // 50
+    chunk_size = 2 * OUT_RATE // 5
 
 
 class Speculative(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[misc]
@@ -84,9 +85,7 @@ class Speculative(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[misc]
 
 async def converse(socket: WebSocket, endpoint: str, stop: SpeechTimeoutUserTurnStopStrategy) -> None:
     await socket.accept()
-    wire = FastAPIWebsocketParams(
-        audio_in_enabled=True, audio_out_enabled=True, audio_out_10ms_chunks=2, serializer=RawAudio()
-    )
+    wire = FastAPIWebsocketParams(audio_in_enabled=True, audio_out_enabled=True, serializer=RawAudio())
     transport = FastAPIWebsocketTransport(socket, wire)
     turns = LLMUserAggregatorParams(
         vad_analyzer=SileroVADAnalyzer(params=VADParams(stop_secs=STOP_SECONDS)),

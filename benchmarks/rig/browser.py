@@ -4,17 +4,22 @@ import asyncio
 import json
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from itertools import cycle
 
+import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
 
-from benchmarks.rig.caller import Caller, alongside
-from providers.ports import Samples
+from benchmarks.rig.caller import Caller
+from benchmarks.rig.scenes import in_a_room
+from providers.ports import SAMPLE_RATE, Samples
 
 PEER_RATE = 24_000
 REPORT_SECONDS = 0.2
+QUIET_FRAMES = 31
 
 
 @dataclass
@@ -33,12 +38,23 @@ class Page(Caller):
         self._socket = socket
         self._rate = PEER_RATE
         self._unplayed: deque[Sentence] = deque()
+        self._unsent: deque[bytes] = deque()
+        self._frame_began = time.monotonic()
+        self.captions: list[str] = []
 
-    def encode(self, samples: Samples) -> Sequence[bytes]:
-        return [row.tobytes() for row in (samples.clip(-1, 1) * 32767).astype("<i2").reshape(-1, self.frame)]
+    async def capture(self, samples: Samples) -> float:
+        began = self._frame_began + len(self._unsent) * self.frame / SAMPLE_RATE
+        self._unsent.extend(self._messages(samples))
+        await asyncio.sleep(began + len(samples) / SAMPLE_RATE - time.monotonic())
+        return began
 
-    async def send_audio(self, message: bytes) -> None:
-        await self._socket.send(message)
+    async def keep_microphone_open(self) -> None:
+        quiet = cycle(self._messages(in_a_room(np.zeros(QUIET_FRAMES * self.frame, np.float32))))
+        while True:
+            message = self._unsent.popleft() if self._unsent else next(quiet)
+            self._frame_began += self.frame / SAMPLE_RATE
+            await asyncio.sleep(self._frame_began - time.monotonic())
+            await self._socket.send(message)
 
     async def listen(self) -> None:
         async for frame in self._socket:
@@ -71,6 +87,9 @@ class Page(Caller):
                 heard = max(0, sentence.seconds - max(0, sentence.ends_at - time.monotonic()))
                 await self._socket.send(json.dumps({"type": "playing", "id": sentence.id, "ms": round(1000 * heard)}))
 
+    def _messages(self, samples: Samples) -> list[bytes]:
+        return [row.tobytes() for row in (samples.clip(-1, 1) * 32767).astype("<i2").reshape(-1, self.frame)]
+
     def _play(self, seconds: float) -> None:
         self.note_audio(seconds)
         if self._unplayed:
@@ -83,7 +102,7 @@ class Page(Caller):
 
 
 @asynccontextmanager
-async def dial(host: str, token: str = "", path: str = "/ws/talk/") -> AsyncIterator[Caller]:
+async def dial(host: str, token: str = "", path: str = "/ws/talk/") -> AsyncIterator[Page]:
     headers = {"Cookie": f"weilu_device={token}", "Origin": f"http://{host}"}
     async with connect(f"ws://{host}{path}", additional_headers=headers, proxy=None, compression=None) as socket:
         async with asyncio.timeout(60):
@@ -91,5 +110,12 @@ async def dial(host: str, token: str = "", path: str = "/ws/talk/") -> AsyncIter
                 pass
         await socket.send(json.dumps({"type": "listen", "mode": "realtime"}))
         page = Page(socket)
-        async with alongside(*map(asyncio.create_task, (page.keep_microphone_open(), page.listen(), page.report()))):
+        tasks = [asyncio.create_task(work) for work in (page.keep_microphone_open(), page.listen(), page.report())]
+        try:
             yield page
+        finally:
+            for task in tasks:
+                task.cancel()
+                # A call that the server ends shows as unanswered turns.
+                with suppress(asyncio.CancelledError, ConnectionClosed):
+                    await task

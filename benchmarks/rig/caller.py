@@ -4,16 +4,14 @@ import asyncio
 import random
 import time
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from itertools import cycle
+from typing import TypeVar
 
 import numpy as np
-from websockets.exceptions import ConnectionClosed
 
-from benchmarks.rig.scenes import CLAUSES, Scene, in_a_room, silence, spoken, utterance
+from benchmarks.rig.scenes import CLAUSES, Scene, in_a_room, spoken, utterance
 from providers.ports import SAMPLE_RATE, Samples
 
 WAIT_MS = 1500
@@ -26,7 +24,6 @@ EARLY_SECONDS = 0.2
 INTERRUPTS_AFTER_SECONDS = 0.8
 YIELD_SECONDS = 1.0
 PHASES = 4
-QUIET_FRAMES = 16
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,6 @@ class Caller(ABC):
 
     def __init__(self) -> None:
         self.arrivals: list[Arrival] = []
-        self.captions: list[str] = []
         self.in_reply = False
         """Whether the server says that it is still speaking."""
         self.plays_until = 0.0
@@ -62,26 +58,12 @@ class Caller(ABC):
         """When the server last told the device to stop speaking, and the seconds of audio that it still held."""
         self.lateness = 0.0
         """The most that the microphone has fallen behind, which is the benchmark's own fault."""
-        self._unsent: deque[bytes] = deque()
-        self._frame_began = time.monotonic()
+        self.flaws: set[str] = set()
+        """What would have gone wrong on real firmware."""
 
     @abstractmethod
-    def encode(self, samples: Samples) -> Sequence[bytes]:
-        """Whole frames of samples, as one message each."""
-
-    @abstractmethod
-    async def send_audio(self, message: bytes) -> None: ...
-
-    async def keep_microphone_open(self) -> None:
-        """A frame leaves when its last sample has been captured."""
-        quiet = cycle(self.encode(in_a_room(silence(QUIET_FRAMES * self.frame / SAMPLE_RATE)))[:QUIET_FRAMES])
-        self._frame_began = time.monotonic()
-        while True:
-            message = self._unsent.popleft() if self._unsent else next(quiet)
-            self._frame_began += self.frame / SAMPLE_RATE
-            await asyncio.sleep(self._frame_began - time.monotonic())
-            self.lateness = max(self.lateness, time.monotonic() - self._frame_began)
-            await self.send_audio(message)
+    async def capture(self, samples: Samples) -> float:
+        """Sends whole frames, each once its last sample has been spoken. Returns the time of the first sample."""
 
     def note_audio(self, seconds: float, announced_at: float | None = None) -> None:
         now = time.monotonic()
@@ -92,15 +74,17 @@ class Caller(ABC):
         self.stopped_at = time.monotonic()
         self.queued_at_stop = max(0.0, self.plays_until - self.stopped_at)
 
+    @classmethod
+    def framed(cls, samples: Samples, phase: int) -> tuple[int, Samples]:
+        """The samples before her first, and the whole frames."""
+        lead = phase * cls.frame // PHASES
+        return lead, in_a_room(np.pad(samples, (lead, -(lead + len(samples)) % cls.frame)))
+
     async def say(self, samples: Samples) -> tuple[float, float]:
-        """Returns at her last sound, with the times of her first and her last. She starts anywhere within a frame."""
-        lead = random.randrange(PHASES) * self.frame // PHASES
-        messages = self.encode(in_a_room(np.pad(samples, (lead, -(lead + len(samples)) % self.frame))))
-        began = self._frame_began + (len(self._unsent) * self.frame + lead) / SAMPLE_RATE
-        self._unsent.extend(messages)
-        ended = began + len(samples) / SAMPLE_RATE
-        await asyncio.sleep(ended - time.monotonic())
-        return began, ended
+        """The times of her first sound and her last. She starts anywhere within a frame."""
+        lead, frames = self.framed(samples, random.randrange(PHASES))
+        began = await self.capture(frames) + lead / SAMPLE_RATE
+        return began, began + len(samples) / SAMPLE_RATE
 
     def since(self, moment: float) -> list[Arrival]:
         return [arrival for arrival in self.arrivals if arrival.at > moment]
@@ -134,28 +118,19 @@ class Caller(ABC):
 
 
 Dial = AbstractAsyncContextManager[Caller]
+Kind = TypeVar("Kind", bound=Caller)
 
 
 @asynccontextmanager
-async def connected(dials: Sequence[Dial]) -> AsyncIterator[list[Caller]]:
+async def connected(dials: Sequence[AbstractAsyncContextManager[Kind]]) -> AsyncIterator[list[Kind]]:
     """Nobody hangs up before the end, as that would start an extraction in the middle of the others' turns."""
     for clause in CLAUSES:
         spoken(clause)  # now, rather than while anyone is being timed
     async with AsyncExitStack() as stack:
-        yield [await stack.enter_async_context(dial) for dial in dials]
-
-
-@asynccontextmanager
-async def alongside(*work: asyncio.Task[None]) -> AsyncIterator[None]:
-    """A call that the server ends shows as unanswered turns, so only other failures are raised."""
-    try:
-        yield
-    finally:
-        for task in work:
-            task.cancel()
-        for outcome in await asyncio.gather(*work, return_exceptions=True):
-            if isinstance(outcome, Exception) and not isinstance(outcome, ConnectionClosed):
-                raise outcome
+        callers = [await stack.enter_async_context(dial) for dial in dials]
+        yield callers
+        if flaws := {flaw for caller in callers for flaw in caller.flaws}:
+            print("The simulator found:", ", ".join(sorted(flaws)))
 
 
 async def until(condition: Callable[[], bool], seconds: float) -> None:

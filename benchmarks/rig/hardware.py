@@ -1,76 +1,76 @@
-"""A xiaozhi device at its lightest: its Opus is encoded once for all callers, and what comes back is only timed."""
+"""The device simulator as a caller. Its Opus is encoded once for all callers, and what comes back is only timed."""
 
 import asyncio
-import json
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import lru_cache
-from typing import Literal
+from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
-from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.rig.caller import Caller, alongside
-from providers import opus
+from benchmarks.rig.caller import PATIENCE_SECONDS, PHASES, Caller
+from benchmarks.rig.scenes import SCENES, utterance
+from devices.simulator import audio, session
+from devices.simulator.boot import Boot, Identity
+from devices.simulator.speaker import Flaw, Speaker
+from providers.opus import PACKET_SECONDS
 from providers.ports import SAMPLE_RATE, Samples
-
-Mode = Literal["auto", "realtime"]
-AUDIO = {"format": "opus", "sample_rate": SAMPLE_RATE, "channels": 1, "frame_duration": opus.PACKET_MS}
-HELLO = {"type": "hello", "version": 1, "transport": "websocket", "audio_params": AUDIO}
 
 
 @lru_cache(maxsize=100)
 def _packets(samples: bytes) -> list[bytes]:
-    encoder = opus.Encoder(SAMPLE_RATE, {"application": "voip", "compression_level": "0"})
-    return encoder.packets(np.frombuffer(samples, np.float32), SAMPLE_RATE)
+    return audio.encode(np.frombuffer(samples, np.float32))
+
+
+class TimedSpeaker(Speaker):
+    def __init__(self, caller: Caller) -> None:
+        super().__init__()
+        self._caller = caller
+
+    def start(self, at: float) -> None:
+        super().start(at)
+        self._caller.in_reply = True
+
+    def packet(self, packet: bytes, seconds: float, at: float) -> None:
+        super().packet(packet, seconds, at)
+        self._caller.note_audio(seconds, self.current.started_at if self.current else None)
+
+    def stop(self, at: float, cause: str = "`tts stop`") -> None:
+        super().stop(at, cause)
+        self._caller.in_reply = False
+        self._caller.note_stop()
+
+    def fault(self, flaw: Flaw, detail: str) -> None:
+        if flaw is not Flaw.GAP:  # Callers count those, and more strictly.
+            self._caller.flaws.add(flaw)
 
 
 class Device(Caller):
-    frame = SAMPLE_RATE * opus.PACKET_MS // 1000
+    frame = round(SAMPLE_RATE * PACKET_SECONDS)
 
-    def __init__(self, socket: ClientConnection, mode: Mode) -> None:
+    def __init__(self, call: session.Session) -> None:
         super().__init__()
-        self._socket, self._mode = socket, mode
-        self._listening = False
-        self._announced_at = 0.0
+        self._call = call
+        call.speaker = TimedSpeaker(self)
 
-    def encode(self, samples: Samples) -> Sequence[bytes]:
-        return _packets(samples.tobytes())
+    async def capture(self, samples: Samples) -> float:
+        packets = _packets(samples.tobytes())
+        speaking = await asyncio.wait_for(self._call.say(packets), len(packets) * PACKET_SECONDS + 6 * PATIENCE_SECONDS)
+        starts = [at - count * PACKET_SECONDS for count, at in enumerate(speaking.sent_at, 1)] or [time.monotonic()]
+        self.lateness = max(self.lateness, max(starts) - min(starts))
+        return min(starts)
 
-    async def send_audio(self, message: bytes) -> None:
-        """In `auto` mode the microphone is off from `tts start` until the reply has played out."""
-        if self._mode == "auto" and (self.in_reply or time.monotonic() < self.plays_until):
-            self._listening = False
-            return
-        if not self._listening:
-            self._listening = True
-            await self._socket.send(json.dumps({"type": "listen", "state": "start", "mode": self._mode}))
-        await self._socket.send(message)
 
-    async def listen(self) -> None:
-        async for frame in self._socket:
-            if isinstance(frame, bytes):
-                self.note_audio(opus.PACKET_SECONDS, self._announced_at)
-                continue
-            match json.loads(frame):
-                case {"type": "tts", "state": "start"}:
-                    self.in_reply, self._announced_at = True, time.monotonic()
-                case {"type": "tts", "state": "stop"}:
-                    self.in_reply = False
-                    self.note_stop()
-                case {"type": "stt", "text": text}:
-                    self.captions.append(text)
+@cache
+def _encode_scenes() -> None:
+    """Encoding in the middle of a run would hold up every caller."""
+    for scene, phase in product(SCENES, range(PHASES)):
+        _packets(Device.framed(utterance(scene.clauses), phase)[1].tobytes())
 
 
 @asynccontextmanager
-async def dial(host: str, token: str, mode: Mode) -> AsyncIterator[Caller]:
-    headers = {"Authorization": f"Bearer {token}", "Protocol-Version": "1"}
-    async with connect(
-        f"ws://{host}/ws/device/", additional_headers=headers, proxy=None, compression=None, ping_interval=None
-    ) as socket:
-        await socket.send(json.dumps(HELLO))
-        await asyncio.wait_for(socket.recv(), 10)
-        device = Device(socket, mode)
-        async with alongside(*map(asyncio.create_task, (device.keep_microphone_open(), device.listen()))):
-            yield device
+async def dial(host: str, token: str, mode: str) -> AsyncIterator[Caller]:
+    _encode_scenes()
+    async with session.call(Boot(Identity(), f"ws://{host}/ws/device/", token), mode) as call:
+        yield Device(call)

@@ -12,6 +12,8 @@ HOP = SAMPLE_RATE // 100
 LEAST_HOPS = 70
 LEAST_LIKENESS = 0.9
 SHARED_HOPS = 10
+AUDIBLE = 0.03
+"""Of the loudest moment."""
 
 
 class Recogniser:
@@ -21,7 +23,8 @@ class Recogniser:
     def transcribe(self, samples: Samples) -> str:
         """A clause that the audio begins or ends within gives only that share of its characters."""
         heard = _outline(samples)
-        if len(heard) < LEAST_HOPS:
+        audible = np.flatnonzero(heard > AUDIBLE * heard.max(initial=0))
+        if not len(audible) or len(heard := heard[audible[0] : audible[-1] + 1]) < LEAST_HOPS:
             return ""
         found = sorted(((*_best_place(heard, known), clause) for clause, known in self._outlines.items()), reverse=True)
         taken, parts = np.zeros(len(heard), bool), []

@@ -72,7 +72,7 @@ def utterance(clauses: tuple[str, ...], pause: float = BREATH_SECONDS) -> Sample
 
 def hem() -> Samples:
     """A fifth of a second of real voice, which a detector takes for speech more readily than it does a cough."""
-    return np.asarray(spoken("啊")[: SAMPLE_RATE // 5] * np.hanning(SAMPLE_RATE // 5) ** 0.25, np.float32)
+    return np.asarray(spoken(RESUME.clauses[0])[: SAMPLE_RATE // 5] * np.hanning(SAMPLE_RATE // 5) ** 0.25, np.float32)
 
 
 def cough() -> Samples:
