@@ -8,7 +8,9 @@ class CompanionConfig(AppConfig):
     def ready(self) -> None:
         from companion import intake, keeper
         from core import jobs, keepers
+        from memory import review
 
         keepers.registered.append(keeper)
+        jobs.handlers[review.DELETED] = keeper.forget_memory
         # Only a process that extracts pays for loading the extractors.
         jobs.handlers[intake.EXTRACT] = lambda job: import_string("companion.extraction.job.extract")(job)

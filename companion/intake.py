@@ -10,12 +10,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from companion.grounding.secrets import find_secrets
 from companion.summaries import unextracted
-from core import clock, conversations, jobs
+from core import clock, conversations, jobs, retraction
 from core.access import Scope, locked
-from core.models import Consent, Conversation, Job, SourceKind, Turn
+from core.models import Consent, Conversation, Job, SourceKind, Speaker, Turn
+from core.retraction import Passage
 
 EXTRACT = "conversation.extract"
-SECRET_REACH = 2
+SECRET_REACH = 4
 """Turns back: a number may follow its introduction after a pause, or answer the other side's question."""
 ABANDONED_AFTER = timedelta(minutes=10)
 
@@ -30,24 +31,44 @@ class UploadedLine:
 
 def save_turn(conversation: Conversation, speaker: str, text: str, **fields: Any) -> Turn:
     """Call it under the elder's lock. Secrets are masked from the moment that the turn exists."""
-    secrets = _secrets(text, conversation.turns.all())
-    return conversations.add_turn(conversation, speaker, text, secrets=secrets, **fields)
+    return _save(conversation, _latest(conversation.turns.all()), speaker, text, **fields)
 
 
 def insert_turn(conversation: Conversation, sequence: int, speaker: str, text: str, **fields: Any) -> Turn:
     """Like `save_turn`, in a given place. It may reveal that the turns after it, already saved, hold a secret."""
-    turns = conversation.turns.all()
-    secrets = _secrets(text, turns.filter(sequence__lt=sequence))
-    turn = conversations.add_turn(conversation, speaker, text, secrets=secrets, sequence=sequence, **fields)
-    for later in turns.filter(sequence__gt=sequence)[:SECRET_REACH]:
-        known = {(mark.start, mark.end) for mark in later.marks.all()}
-        conversations.mask(later, set(_secrets(later.text, turns.filter(sequence__lt=later.sequence))) - known)
+    turns = _latest(conversation.turns.filter(sequence__lt=sequence))
+    turns.append(turn := _save(conversation, turns, speaker, text, sequence=sequence, **fields))
+    for later in conversation.turns.filter(sequence__gt=sequence)[:SECRET_REACH]:
+        _mask(later, _secrets(later.text, turns))
+        _look_back(turns, later.text)
+        turns.append(later)
     return turn
 
 
-def _secrets(text: str, earlier: QuerySet[Turn]) -> list[tuple[int, int]]:
-    before = earlier.order_by("-sequence").values_list("text", flat=True)[:SECRET_REACH]
-    return find_secrets(text, before=" ".join(reversed(before)))
+def _save(conversation: Conversation, earlier: list[Turn], speaker: str, text: str, **fields: Any) -> Turn:
+    _look_back(earlier, text)
+    return conversations.add_turn(conversation, speaker, text, secrets=_secrets(text, earlier), **fields)
+
+
+def _latest(turns: QuerySet[Turn]) -> list[Turn]:
+    return list(turns.order_by("-sequence")[:SECRET_REACH])[::-1]
+
+
+def _secrets(text: str, earlier: list[Turn]) -> list[tuple[int, int]]:
+    return find_secrets(text, before=" ".join(turn.text for turn in earlier[-SECRET_REACH:]))
+
+
+def _look_back(earlier: list[Turn], text: str) -> None:
+    """She may give the number first, and only then say what it is."""
+    if hers := next((turn for turn in reversed(earlier) if turn.speaker == Speaker.ELDER), None):
+        number = hers.text.rstrip("。.！! ")
+        _mask(hers, [(start, end) for start, end in find_secrets(f"{number}，{text}") if end <= len(number)])
+
+
+def _mask(turn: Turn, secrets: list[tuple[int, int]]) -> None:
+    if secrets:
+        unmasked = set(secrets) - {(mark.start, mark.end) for mark in turn.marks.all()}
+        retraction.mask_afterwards(turn.conversation.elder, [Passage(turn, *secret) for secret in unmasked])
 
 
 @transaction.atomic

@@ -5,13 +5,13 @@ from typing import Any
 
 from companion.models import ContextSnapshot, DeclinedTopic, SummarySentence
 from core.access import Scope
-from core.models import Elder, Span
+from core.models import Elder, Job, Span
 
 
 def export(scope: Scope) -> dict[str, Any]:
     return {
         "summaries": list(scope.rows(SummarySentence).values("conversation_id", "text")),
-        "declined_topics": list(scope.rows(DeclinedTopic).exclude(text="").values_list("text", flat=True)),
+        "declined_topics": [topic.text for topic in scope.rows(DeclinedTopic) if topic.text],
     }
 
 
@@ -24,4 +24,10 @@ def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
     ContextSnapshot.objects.filter(elder=elder, spans__in=retracted).update(brief={})
     SummarySentence.objects.filter(elder=elder, spans__in=retracted).delete()
     # Her refusal outlives the words: the turns that it still cites stay unmentioned.
-    DeclinedTopic.objects.filter(elder=elder, spans__in=retracted).update(text="")
+    DeclinedTopic.objects.filter(elder=elder, spans__in=retracted).update(about="")
+    DeclinedTopic.objects.filter(said_in__spans__in=retracted).update(subject="")
+
+
+def forget_memory(job: Job) -> None:
+    """Frozen briefs hold copies of a memory's wording."""
+    ContextSnapshot.objects.filter(elder=job.elder_id, reasons__has_key=str(job.target_id)).update(brief={})

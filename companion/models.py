@@ -1,6 +1,6 @@
 from django.db import models
 
-from core.models import Conversation, Derived, Row
+from core.models import Conversation, Derived, Row, Turn
 
 
 class ContextSnapshot(Derived):
@@ -42,4 +42,11 @@ class SummarySentence(Derived):
 class DeclinedTopic(Derived):
     """Something that she would rather not talk about. Nothing from the turns that it cites is volunteered."""
 
-    text = models.TextField()
+    said_in = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="+")
+    # Her own name for it in the refusal, and failing that, what was being talked about.
+    subject = models.TextField(blank=True)
+    about = models.TextField(blank=True)
+
+    @property
+    def text(self) -> str:
+        return self.subject or self.about

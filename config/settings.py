@@ -155,6 +155,9 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_URL = REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# Below the hour after which Redis delivers a message again.
+CELERY_TASK_SOFT_TIME_LIMIT = 1500
+CELERY_TASK_TIME_LIMIT = 1560
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # A nudge is never worth a wait: the sweep finds the job if the broker is away.
 CELERY_TASK_PUBLISH_RETRY = False

@@ -28,7 +28,7 @@ def export(scope: Scope) -> dict[str, Any]:
                 "kind": conversation.kind,
                 "turns": [asdict(line) for line in conversations.transcript(scope, conversation)],
             }
-            for conversation in scope.conversations().order_by("created_at")
+            for conversation in conversations.talks(scope).reverse()
         ],
     }
     for keeper in keepers.registered:

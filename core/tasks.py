@@ -8,6 +8,7 @@ from core import accounts, clock, jobs
 from core.models import Attempt, Invitation, Job, Organisation
 
 SWEEP_BATCH = 200
+KEEP_JOBS = timedelta(days=30)
 
 
 @shared_task
@@ -26,7 +27,9 @@ def tidy() -> None:
     yesterday = clock.now() - timedelta(days=1)
     Attempt.objects.filter(created_at__lt=yesterday).delete()
     Invitation.objects.filter(expires_at__lt=yesterday).delete()
-    Job.objects.filter(state=Job.State.DONE, created_at__lt=clock.now() - timedelta(days=30)).delete()
+    Job.objects.filter(state=Job.State.DONE, created_at__lt=clock.now() - KEEP_JOBS).delete()
+    # Whatever killed them may have been mended since.
+    jobs.retry(Job.objects.filter(created_at__gt=clock.now() - KEEP_JOBS))
     # Left by replays that were killed.
     accounts.discard_throwaways(Organisation.objects.filter(created_at__lt=yesterday))
     call_command("clearsessions")

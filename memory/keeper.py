@@ -36,6 +36,7 @@ def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
         latest = elsewhere.order_by("turn__said_at").last()
         if latest is None:
             conversations.delete_notes(memory.spans.all())
+            _hand_back(memory)
             memory.delete()
         elif memory.status != Memory.Status.DELETED and not memory.written_by:
             quotes = overlays.sources(elsewhere.filter(turn=latest.turn))
@@ -43,3 +44,12 @@ def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
             memory.said_at, memory.vector, memory.embedder = latest.turn.said_at, None, ""
             memory.save()
             jobs.enqueue(vectors.JOB, elder)
+
+
+def _hand_back(memory: Memory) -> None:
+    """Close the gap in its history; if it was the standing version, the one before stands again."""
+    memory.refresh_from_db()
+    memory.replacements.update(replaces=memory.replaces_id)
+    if memory.status == Memory.Status.ACTIVE:
+        replaced = Memory.objects.filter(replacements=memory, status=Memory.Status.SUPERSEDED)
+        replaced.update(status=Memory.Status.ACTIVE)

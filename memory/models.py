@@ -45,6 +45,8 @@ class Memory(Derived):
 
     type = models.CharField(max_length=10, choices=Type)
     category = models.CharField(max_length=20, choices=Category)
+    # A general memory that names an illness or its treatment is guarded as a health memory is.
+    touches_health = models.BooleanField(default=False)
     about = models.CharField(max_length=10, choices=About, default=About.SELF)
     subject = models.CharField(max_length=60, blank=True)
     content = models.TextField()

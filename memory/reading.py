@@ -13,7 +13,7 @@ from memory.models import Memory
 
 def readable(scope: Scope) -> QuerySet[Memory]:
     memories = scope.rows(Memory).exclude(status=Memory.Status.DELETED)
-    return memories if scope.sees_health else memories.filter(type=Memory.Type.GENERAL)
+    return memories if scope.sees_health else memories.filter(type=Memory.Type.GENERAL, touches_health=False)
 
 
 def current(scope: Scope) -> QuerySet[Memory]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from django.db.models import Q
 
@@ -11,10 +12,11 @@ from core.models import Span
 from memory import vectors
 from memory.models import HEALTH_CATEGORIES, Memory
 from memory.reading import readable
-from memory.wording import gist, lapses_at
+from memory.wording import clause_gists, gist, is_correcting, lapses_at, touches_health
 
 PLAN_DAYS = 14
 PASSING_STATE_DAYS = 3
+SAME_BUT_FOR_A_DETAIL = 0.55
 CHANGEABLE = (Memory.Category.PREFERENCE, Memory.Category.HABIT)
 
 
@@ -38,7 +40,7 @@ def record(scope: Scope, findings: Sequence[Finding]) -> None:
     fresh = [
         finding
         for finding in findings
-        if (scope.sees_health or finding.category not in HEALTH_CATEGORIES)
+        if (scope.sees_health or not (finding.category in HEALTH_CATEGORIES or touches_health(finding.content)))
         and not conversations.all_within(finding.spans, used)
     ]
     for finding in fresh:
@@ -53,6 +55,7 @@ def _draft(scope: Scope, finding: Finding) -> Memory:
         elder=scope.elder,
         type=Memory.Type.HEALTH if finding.category in HEALTH_CATEGORIES else Memory.Type.GENERAL,
         category=finding.category,
+        touches_health=touches_health(finding.content),
         about=finding.about,
         subject=finding.subject[:60],
         content=finding.content,
@@ -72,22 +75,50 @@ def _draft(scope: Scope, finding: Finding) -> Memory:
 
 
 def _reconcile(scope: Scope, new: Memory, spans: Sequence[Span]) -> None:
-    alike = readable(scope).filter(
-        Q(valid_until=None) | Q(valid_until__gt=new.said_at),
-        category__in=CHANGEABLE if new.category in CHANGEABLE else [new.category],
-        about=new.about,
-        subject=new.subject,
-        status__in=[Memory.Status.ACTIVE, Memory.Status.REVIEW],
+    alike = list(
+        readable(scope)
+        .filter(Q(valid_until=None) | Q(valid_until__gt=new.said_at), about=new.about)
+        .filter(category__in=CHANGEABLE if new.category in CHANGEABLE else [new.category])
+        .defer("vector")
     )
     meant = gist(new.content)
-    same_matter = [old for old in alike.defer("vector") if gist(old.content).matter == meant.matter]
-    if repeat := next((old for old in same_matter if gist(old.content) == meant and _same_term(old, new)), None):
-        _add_evidence(repeat, new, spans)
+    repeats = [old for old in alike if gist(old.content) == meant and _same_term(old, new)]
+    standing = next((old for old in repeats if old.status != Memory.Status.SUPERSEDED), None)
+    if standing and (new.doubt or standing.doubt != Memory.Doubt.MISHEARD):
+        _add_evidence(standing, new, spans)
         return
-    if new.category in CHANGEABLE and (old := next((m for m in same_matter if m.status == m.Status.ACTIVE), None)):
+    if standing:
+        # Heard clearly at last, it takes the place of the doubtful version.
+        spans = [*spans, *standing.spans.all()]
+        standing.delete()
+    active = [old for old in alike if old.status == Memory.Status.ACTIVE]
+    reworded = [old for old in active if old.written_by and _descends(old, repeats, alike)]
+    if old := next(iter(reworded), None) or _opposed(new, active) or _corrected(new, spans, active):
         _contradict(scope, old, new)
     new.save()
     new.spans.set(spans)
+
+
+def _descends(memory: Memory, ancestors: Sequence[Memory], among: Sequence[Memory]) -> bool:
+    parent = next((old for old in among if old.pk == memory.replaces_id), None)
+    return parent is not None and (parent in ancestors or _descends(parent, ancestors, among))
+
+
+def _opposed(new: Memory, active: Sequence[Memory]) -> Memory | None:
+    """A liking or a habit that one of her clauses turns round. One that holds other facts too is left."""
+    opposites = {found._replace(negated=not found.negated) for found in clause_gists(new.content)}
+    changeable = active if new.category in CHANGEABLE else ()
+    return next((old for old in changeable if old.subject == new.subject and gist(old.content) in opposites), None)
+
+
+def _corrected(new: Memory, spans: Sequence[Span], active: Sequence[Memory]) -> Memory | None:
+    """She says that something was wrong, and gives a fact that is an earlier one but for a detail."""
+    if not any(is_correcting(span.turn.text) for span in spans):
+        return None
+    matter = gist(new.content).matter
+    likeness = {old: SequenceMatcher(None, gist(old.content).matter, matter).ratio() for old in active}
+    old = max(likeness, key=likeness.__getitem__, default=None)
+    return old if old and likeness[old] >= SAME_BUT_FOR_A_DETAIL else None
 
 
 def _same_term(old: Memory, new: Memory) -> bool:
@@ -100,8 +131,6 @@ def _add_evidence(old: Memory, new: Memory, spans: Sequence[Span]) -> None:
         return
     old.spans.add(*spans)
     old.said_at = max(old.said_at, new.said_at)
-    if old.doubt == Memory.Doubt.MISHEARD and old.replaces_id is None:
-        old.status, old.doubt = Memory.Status.ACTIVE, ""
     old.save()
 
 

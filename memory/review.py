@@ -12,6 +12,10 @@ from core.errors import Stale
 from memory import vectors
 from memory.models import MAX_CONTENT, Memory
 from memory.reading import access_memory, readable
+from memory.wording import touches_health
+
+DELETED = "memory.deleted"
+"""A job for whoever keeps copies."""
 
 
 @transaction.atomic
@@ -42,6 +46,7 @@ def correct(scope: Scope, memory_id: UUID, content: str) -> Memory:
     new = Memory.objects.create(
         elder=scope.elder,
         content=content,
+        touches_health=old.touches_health or touches_health(content),
         version=old.version + 1,
         replaces=old,
         written_by=str(scope.user)[:60],
@@ -64,6 +69,7 @@ def delete(scope: Scope, memory_id: UUID) -> None:
     audit.record(scope, "memory.deleted", memory)
     while memory:
         ledger.record("memory", scope.elder, memory=memory.pk)
+        jobs.enqueue(DELETED, scope.elder, memory.pk)
         conversations.delete_notes(memory.spans.all())
         Memory.objects.filter(pk=memory.pk).update(
             status=Memory.Status.DELETED, content="", subject="", time_phrase="", vector=None, embedder=""

@@ -1,5 +1,6 @@
 """Turning what she told into a new story, or into more of an old one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,6 +18,8 @@ from stories.revisions import Cited, add_revision, stored_sentences
 
 COOL_DOWN = timedelta(days=7)
 RECENT_THREADS = 200
+TELLING_LENGTH = 16
+"""A sentence this long, said again word for word, belongs to the same story."""
 UNSETTLED = (StoryQuestion.State.PROPOSED, StoryQuestion.State.ASKED)
 
 
@@ -63,17 +66,17 @@ def _add(scope: Scope, telling: Telling, sentences: Sequence[Cited]) -> None:
     told_at = max(span.turn.said_at for span in spans)
     passage = " ".join(sentence.text for sentence in sentences)
     enough = matching.MENTIONED if telling.continues else matching.SAME_STORY
-    thread = _closest(scope, passage, reading.standing(scope), enough)
+    wordings = [sentence.text for sentence in sentences if len(sentence.text) >= TELLING_LENGTH]
+    retold = reading.standing(scope).filter(revisions__sentences__text__in=wordings).first()
+    thread = retold or _closest(scope, passage, reading.standing(scope), enough)
     if thread is None:
         unfinished = reading.standing(scope).filter(questions__state__in=UNSETTLED)
         thread = _closest(scope, passage, unfinished, matching.MENTIONED) or _begin(scope, telling, told_at)
     # Whatever was left open, she has now gone past it.
     thread.questions.filter(state__in=UNSETTLED).update(state=StoryQuestion.State.ANSWERED, answered_in=spans[0].turn)
     thread.last_discussed_at = max(thread.last_discussed_at, told_at)
-    earlier = [Cited.of(sentence) for sentence in stored_sentences(thread)]
-    known = {gist(sentence.text) for sentence in earlier}
-    if new := [sentence for sentence in sentences if gist(sentence.text) not in known]:
-        add_revision(thread, earlier + new)
+    if new := _not_yet_told(thread, sentences):
+        add_revision(thread, [*map(Cited.of, stored_sentences(thread)), *new])
     thread.save()
     for kind, element in telling.elements:
         row, created = StoryElement.objects.get_or_create(
@@ -84,6 +87,17 @@ def _add(scope: Scope, telling: Telling, sentences: Sequence[Cited]) -> None:
     question = telling.question
     if question and thread.state == StoryThread.State.OPEN and not thread.questions.filter(text=question.text).exists():
         StoryQuestion.objects.create(elder=scope.elder, thread=thread, text=question.text).spans.set(question.spans)
+
+
+def _not_yet_told(thread: StoryThread, sentences: Sequence[Cited]) -> list[Cited]:
+    """A repeat adds evidence, in whichever revisions hold it, and so brings back nothing that an editor changed."""
+    told = defaultdict(list)
+    for row in StorySentence.objects.filter(revision__thread=thread):
+        told[gist(row.text)].append(row)
+    for sentence in sentences:
+        for row in told[gist(sentence.text)]:
+            row.spans.add(*sentence.spans)
+    return [sentence for sentence in sentences if not told[gist(sentence.text)]]
 
 
 def _begin(scope: Scope, telling: Telling, told_at: datetime) -> StoryThread:

@@ -6,7 +6,7 @@ from typing import Any
 
 from core import conversations, overlays
 from core.access import Scope
-from core.models import Elder, Span
+from core.models import Elder, Span, Speaker
 from stories import reading
 from stories.models import StoryElement, StoryQuestion, StorySentence, StoryThread
 
@@ -39,22 +39,27 @@ def erase(elder: Elder) -> None:
 
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
-    """The sentences go from every revision, and a story with none left goes too."""
-    doomed = StorySentence.objects.filter(elder=elder, spans__in=retracted)
-    touched = list(StoryThread.objects.filter(revisions__sentences__in=doomed).distinct())
-    for sentence in doomed.distinct():
-        conversations.delete_notes(sentence.spans.all())
-        sentence.delete()
+    """The sentences go from every revision, unless she also said them another day. What is left empty goes too."""
+    gone = {span.turn.conversation_id for span in retracted}
+    citing = StorySentence.objects.filter(elder=elder, spans__in=retracted).distinct()
+    touched = list(StoryThread.objects.filter(revisions__sentences__in=citing).distinct())
+    for sentence in citing:
+        if not sentence.spans.filter(turn__speaker=Speaker.ELDER).exclude(turn__conversation__in=gone).exists():
+            conversations.delete_notes(sentence.spans.all())
+            sentence.delete()
     for model in (StoryElement, StoryQuestion):
         model.objects.filter(elder=elder, spans__in=retracted).delete()
     for thread in touched:
-        first = StorySentence.objects.filter(revision_id=thread.latest_id).first()
-        if first is None:
+        thread.revisions.filter(sentences=None).delete()
+        thread.latest = thread.revisions.order_by("number").last()
+        if thread.latest is None:
             thread.delete()
             continue
         if thread.spans.filter(pk__in=[span.pk for span in retracted]).exists():
-            thread.title = first.text[:FALLBACK_TITLE_LENGTH].rstrip("，。,. ") + "…"
+            first = thread.latest.sentences.all()[0]
             thread.spans.set(first.spans.all())
+            if not thread.titled_by:
+                thread.title = first.text[:FALLBACK_TITLE_LENGTH].rstrip("，。,. ") + "…"
         thread.version += 1
         thread.save()
 

@@ -26,6 +26,8 @@ class StoryThread(Derived):
         OTHER = "other", _("Life")
 
     title = models.CharField(max_length=MAX_TITLE)
+    # Set when a caregiver chose the title.
+    titled_by = models.CharField(max_length=60, blank=True)
     topic = models.CharField(max_length=20, choices=Topic, default=Topic.OTHER)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     # Rises with every change, so that an edit made on an older view is noticed.

@@ -28,7 +28,8 @@ class Wording:
 def revise(scope: Scope, thread_id: UUID, *, version: int, title: str, sentences: Sequence[Wording]) -> StoryThread:
     scope = locked(scope, Purpose.EDIT)
     thread = _as_seen(scope, thread_id, version)
-    thread.title = conversations.storable(title)
+    if (title := conversations.storable(title)) != thread.title:
+        thread.title, thread.titled_by = title, str(scope.user)[:60]
     if not 0 < len(thread.title) <= MAX_TITLE:
         raise ValidationError({"title": _("Write between 1 and %(limit)d characters.") % {"limit": MAX_TITLE}})
     seen = {sentence.pk: sentence for sentence in reading.sentences(scope, thread.latest_id)}

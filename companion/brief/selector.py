@@ -20,7 +20,7 @@ from stories.models import StoryQuestion, StoryRevision, StorySentence, StoryThr
 
 FACTS = 3
 RECAPS = 3
-AVOIDED = 10
+ASKED = 10
 STILL_FRESH = timedelta(days=14)
 
 
@@ -38,8 +38,8 @@ def select(scope: Scope) -> Selection:
     declined_turns = boundaries.declined_turns(scope)
     memories = _memories(scope, declined_turns)
     thread, question, lead_reason = _lead(scope)
-    declined = list(scope.rows(DeclinedTopic).exclude(text="").order_by("-created_at")[:AVOIDED])
-    asked = list(scope.rows(StoryQuestion).exclude(asked_in=None).order_by("-created_at")[: AVOIDED - len(declined)])
+    declined = [topic for topic in scope.rows(DeclinedTopic).order_by("-created_at") if topic.text]
+    asked = list(scope.rows(StoryQuestion).exclude(asked_in=None).order_by("-created_at")[:ASKED])
     summary = _summary_sentences(scope, declined_turns)
     elder = scope.elder
     brief = Brief(
@@ -50,7 +50,7 @@ def select(scope: Scope) -> Selection:
         preferences=elder.preferences,
         facts=tuple(fact_of(scope, memory) for memory in memories),
         lead=_as_lead(thread, question) if thread else None,
-        avoid=tuple(topic.text for topic in declined) + tuple(row.text for row in asked),
+        avoid=tuple(dict.fromkeys(row.text for row in (*declined, *asked))),
         recaps=_recaps(scope, summary),
     )
     rows: list[Derived] = [*memories, *declined, *asked, *summary, *filter(None, (thread, question))]

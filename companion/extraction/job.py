@@ -1,6 +1,7 @@
 """After a conversation: an extractor proposes, the gate checks, and what passes is stored."""
 
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import cast
 
@@ -25,6 +26,12 @@ MODEL_ATTEMPTS = 3
 
 
 def extract(job: Job) -> None:
+    while True:
+        with suppress(Stale):
+            return _extract(job)
+
+
+def _extract(job: Job) -> None:
     assert job.target_id
     scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
     conversation = unextracted(scope.conversations().filter(pk=job.target_id)).first()

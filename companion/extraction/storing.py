@@ -10,6 +10,7 @@ from core import conversations
 from core.access import Scope
 from core.models import Conversation, Span, Speaker, Turn
 from memory import recording
+from memory.wording import touches_health
 from stories import drafting, matching
 from stories import reading as stories
 from stories.models import StoryThread
@@ -72,7 +73,7 @@ def _summarise(citer: Citer, conversation: Conversation, extraction: Extraction)
     conversation.summary_sentences.all().delete()
     for position, statement in enumerate(extraction.summary):
         cited = citer.cited(statement)
-        if not any(conversations.all_within([span], health) for span in cited.spans):
+        if not (touches_health(cited.text) or any(conversations.all_within([span], health) for span in cited.spans)):
             SummarySentence.objects.create(
                 elder=citer.scope.elder,
                 conversation=conversation,

@@ -1,5 +1,7 @@
 """What people said or wrote, and the spans of it that everything else cites."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -65,6 +67,8 @@ class Turn(Row):
     audio_end_ms = models.PositiveIntegerField(null=True)
     # Milliseconds by stage, on the way to this turn.
     timings = models.JSONField(default=dict, blank=True)
+    # For the companion's turns: the earlier words that it repeated, with which it is sealed or erased.
+    echoes = models.ManyToManyField["Span", Any]("Span", related_name="echoed_in")
     erasures = models.PositiveIntegerField(default=0)
 
     class Meta:
