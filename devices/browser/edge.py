@@ -10,7 +10,7 @@ from core.access import Scope
 from devices.browser import wire
 from devices.browser.binding import binding
 from devices.browser.playback import PagePlayback
-from providers.ports import Samples
+from providers.ports import Language, Samples
 
 MOST_UNCONFIRMED_BYTES = 16 * 1024 * 1024
 
@@ -27,6 +27,7 @@ class BrowserEdge:
         self._ending: Ending | None = None
         self._consents: dict[str, bool] = {}
         self._binding = ""
+        self._language: Language = "zh-Hans"
         self._manner = Manner()
         self._playback: PagePlayback | None = None
         self._tone_is_due = True
@@ -71,7 +72,7 @@ class BrowserEdge:
         self._ending, self._closed = ending, True
 
     def standing(self, scope: Scope) -> None:
-        self._binding = binding(scope.elder)
+        self._binding, self._language = binding(scope.elder), scope.elder.language
         consents = {
             "keeps_words": scope.keeps_words,
             "keeps_voice": scope.hears_voice,
@@ -95,7 +96,7 @@ class BrowserEdge:
     def speak(self) -> PagePlayback:
         self._tone_is_due = False
         first_id = self._playback.next_id if self._playback else 1
-        self._playback = PagePlayback(first_id, self._manner, self._say, self._send_audio)
+        self._playback = PagePlayback(first_id, self._language, self._manner, self._say, self._send_audio)
         return self._playback
 
     def _send_audio(self, audio: bytes) -> None:

@@ -2,13 +2,16 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.voice.line import Manner, Position
+from companion.voice.sentences import beginning, usual_seconds
+from companion.voice.wording import spoken_form
 from devices.browser import wire
-from providers.ports import Speech
+from providers.ports import Language, Speech
 
 CHUNK_SECONDS = 0.2
 AHEAD_SECONDS = 3.0
@@ -16,8 +19,6 @@ AHEAD_SECONDS = 3.0
 GRACE_SECONDS = 5.0
 REPORT_SECONDS = 0.2
 """Playback is taken to have gone on for this long after a report, and no longer: the page may have gone."""
-SECONDS_A_LETTER = 0.075
-SECONDS_A_SYLLABLE = 0.26
 
 
 @dataclass
@@ -26,23 +27,32 @@ class _Sentence:
     seconds: float = 0
     """Of all its audio so far, sent or not. An estimate, if it has none."""
     sent_seconds: float = 0
+    whole: bool = False
 
 
 class PagePlayback:
     """`say` and `send_audio` queue a message without waiting."""
 
     def __init__(
-        self, first_id: int, manner: Manner, say: Callable[..., None], send_audio: Callable[[bytes], None]
+        self,
+        first_id: int,
+        language: Language,
+        manner: Manner,
+        say: Callable[..., None],
+        send_audio: Callable[[bytes], None],
     ) -> None:
         self._first_id = first_id
+        self._language = language
         self._manner = manner
         self._say = say
         self._send_audio = send_audio
         self._sentences: list[_Sentence] = []
+        self._unsent: deque[Speech] = deque()
+        self._pacing: asyncio.TimerHandle | None = None
         self._current = 0
         self._heard_seconds = 0.0
         self._reported_at: float | None = None
-        self._reported = asyncio.Event()
+        self._moved = asyncio.Event()
         self._runs_out_at = 0.0
         self._final: Position | None = None
 
@@ -51,34 +61,32 @@ class PagePlayback:
         return self._first_id + len(self._sentences)
 
     async def add(self, caption: str, speech: Speech | None) -> None:
+        """Only a new sentence waits. The rest of one is taken at once, so that its length is known if it is cut."""
+        if caption:
+            await self._send_the_rest()
         if self._final:
             return
-        if caption:
-            self._say("sentence", id=self.next_id, text=caption, rate=speech.rate if speech else None)
-            self._sentences.append(_Sentence(caption))
-        sentence = self._sentences[-1]
         if speech is None:
-            sentence.seconds = _speaking_time(sentence.text) / self._manner.speed
-            self._count_as_sent(sentence, sentence.seconds)
+            self._leave_to_page(caption)
             return
-        sentence.seconds += len(speech.samples) / speech.rate
+        if caption:
+            self._say("sentence", id=self.next_id, text=caption, rate=speech.rate)
+            self._sentences.append(_Sentence(caption))
+        self._sentences[-1].seconds += len(speech.samples) / speech.rate
         step = int(CHUNK_SECONDS * speech.rate)
-        for start in range(0, len(speech.samples), step):
-            while not self._final and (early := self._unplayed_seconds() + CHUNK_SECONDS - AHEAD_SECONDS) > 0:
-                await self._await_report(early)
-            if self._final:
-                return
-            chunk = speech.samples[start : start + step]
-            self._send_audio(wire.pcm(chunk))
-            self._count_as_sent(sentence, len(chunk) / speech.rate)
+        self._unsent += (
+            Speech(speech.samples[at : at + step], speech.rate) for at in range(0, len(speech.samples), step)
+        )
+        self._send_what_is_due()
 
     async def finish(self) -> None:
+        await self._send_the_rest()
         if self._final:
             return
         self._say("finished")
         while not self._final and self._current < len(self._sentences):
             if (patience := self._unplayed_seconds() + GRACE_SECONDS) > 0:
-                await self._await_report(patience)
+                await self._await_movement(patience)
             else:
                 self.stop()
         self._final = self.position()
@@ -87,9 +95,9 @@ class PagePlayback:
         if self._final:
             return
         self._final = position = self.position()
-        text = self._sentences[position.sentence].text if position.share else ""
-        self._say("cut", id=self._first_id + position.sentence, text=text[: int(len(text) * position.share)])
-        self._reported.set()
+        self._unsent.clear()
+        self._send_what_is_due()
+        self._say("cut", id=self._first_id + position.sentence, text=self._words_heard(position))
 
     def position(self) -> Position:
         if self._final:
@@ -113,10 +121,42 @@ class PagePlayback:
             self._heard_seconds = min(message.ms / 1000, self._sentences[index].sent_seconds)
         sent_seconds = sum(sentence.sent_seconds for sentence in self._sentences[self._current :])
         self._runs_out_at = now + sent_seconds - self._heard_seconds
-        self._reported.set()
+        self._send_what_is_due()
 
-    def _count_as_sent(self, sentence: _Sentence, seconds: float) -> None:
-        sentence.sent_seconds += seconds
+    def _leave_to_page(self, caption: str) -> None:
+        spoken = spoken_form(caption, self._language)
+        self._say("sentence", id=self.next_id, text=caption, rate=None, spoken=spoken)
+        self._sentences.append(_Sentence(caption, usual_seconds(spoken) / self._manner.speed, whole=True))
+        self._count_as_sent(self._sentences[-1].seconds)
+
+    async def _send_the_rest(self) -> None:
+        if self._sentences:
+            self._sentences[-1].whole = True
+        while self._unsent:
+            await self._await_movement(None)
+
+    def _send_what_is_due(self) -> None:
+        if self._pacing:
+            self._pacing.cancel()
+        self._moved.set()
+        while self._unsent:
+            if (early := self._unplayed_seconds() + CHUNK_SECONDS - AHEAD_SECONDS) > 0:
+                self._pacing = asyncio.get_running_loop().call_later(early, self._send_what_is_due)
+                return
+            chunk = self._unsent.popleft()
+            self._count_as_sent(len(chunk.samples) / chunk.rate)
+            self._send_audio(wire.pcm(chunk.samples))
+
+    def _words_heard(self, position: Position) -> str:
+        """As the engine reckons it for the transcript."""
+        if not position.share:
+            return ""
+        sentence = self._sentences[position.sentence]
+        length = sentence.seconds if sentence.whole else max(sentence.seconds, usual_seconds(sentence.text))
+        return beginning(sentence.text, position.share * sentence.seconds / length)
+
+    def _count_as_sent(self, seconds: float) -> None:
+        self._sentences[-1].sent_seconds += seconds
         if self._current < len(self._sentences):
             self._runs_out_at = max(self._runs_out_at, time.monotonic()) + seconds
 
@@ -124,12 +164,8 @@ class PagePlayback:
         """Negative once the page should have run out."""
         return self._runs_out_at - time.monotonic()
 
-    async def _await_report(self, seconds: float) -> None:
-        self._reported.clear()
+    async def _await_movement(self, seconds: float | None) -> None:
+        self._moved.clear()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._reported.wait()
-
-
-def _speaking_time(text: str) -> float:
-    return sum(SECONDS_A_LETTER if character.isascii() else SECONDS_A_SYLLABLE for character in text)
+                await self._moved.wait()

@@ -18,8 +18,8 @@ export class Reply {
     view.beginReply();
   }
 
-  add({ id, text, rate }) {
-    this.sentences.push({ id, text, rate, chunks: [], spans: [], reportedAt: -Infinity });
+  add({ id, text, rate, spoken }) {
+    this.sentences.push({ id, text, rate, spoken, chunks: [], spans: [], reportedAt: -Infinity });
     this.usesOwnVoice ||= !rate && this.voice.available;
     this.advance();
   }
@@ -75,8 +75,8 @@ export class Reply {
 
   async pronounce(sentence) {
     this.show(sentence);
-    const spoken = await this.voice.say(sentence.text, () => (sentence.beganAt = performance.now()));
-    if (!this.stopped) this.pass(sentence, spoken);
+    const voiced = await this.voice.say(sentence.spoken, () => (sentence.beganAt = performance.now()));
+    if (!this.stopped) this.pass(sentence, voiced);
   }
 
   show(sentence) {
@@ -84,9 +84,9 @@ export class Reply {
     sentence.shown = true;
   }
 
-  pass({ id }, spoken) {
+  pass({ id }, voiced) {
     this.sentences.shift();
-    if (!spoken) this.onUnspoken();
+    if (!voiced) this.onUnspoken();
     this.send({ type: "played", id });
     this.advance();
   }

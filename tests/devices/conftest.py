@@ -21,7 +21,7 @@ from tests.support.call_client import Tablet
 from tests.support.factories import ElderFactory, caregiver
 from tests.support.openai_server import OpenAIServer, Reply
 
-SENTENCES = ("晚上出去走一走，心里就舒坦了。", "路上的风也凉快。")
+SENTENCES = ("晚上出去走一走心里就舒坦了。", "路上的风也凉快。")
 
 
 def eventually(condition):

@@ -39,7 +39,7 @@ def test_her_speech_silences_the_reply_and_its_caption_ends_where_the_transcript
     assert page.evaluate("stillToSound()") == 0
     shown = page.locator(".cut").text_content()
     assert shown and shown != SENTENCES[0] and SENTENCES[0].startswith(shown)
-    assert eventually(Turn.objects.filter(speaker=Speaker.COMPANION).first).text.rstrip("…") == shown
+    assert eventually(Turn.objects.filter(speaker=Speaker.COMPANION).first).text == shown
 
 
 @pytest.mark.parametrize(("cancels_echo", "rate"), [(False, 16_000), (True, None)], ids=["echo", "own voice"])
@@ -52,7 +52,7 @@ def test_the_microphone_is_shut_during_a_reply_that_it_could_hear(page, server, 
     script.gets(type="listen", mode="realtime" if cancels_echo else "auto")
     script.until(lambda: script.audio)
     script.send("state", state="speaking")
-    script.send("sentence", id=1, text="Is that so?", rate=rate)
+    script.send("sentence", id=1, text="Is that so?", rate=rate, spoken="Is that so?")
     script.socket.send(bytes(3200 if rate else 0))
     script.until(lambda: script.received and script.received[-1]["type"] in ("playing", "played"))
     expect(page.locator("#state")).to_have_text("Speaking, not listening")
@@ -172,12 +172,12 @@ def test_the_browsers_own_voice(page, server):
     page.evaluate("offer(['zh-CN', false], ['zh_TW', true])")
     script.gets(type="voice", available=True)
     script.send("manner", gain=0.5, speed=2)
-    script.send("sentence", id=1, text="是吗。", rate=None)
+    script.send("sentence", id=1, text="是吗。", rate=None, spoken="是吗")
     script.gets(type="played", id=1)
-    assert page.evaluate("spoken")[1:] == [{"text": "是吗。", "lang": "zh_TW", "rate": 1.8, "volume": 0.35}]
+    assert page.evaluate("spoken")[1:] == [{"text": "是吗", "lang": "zh_TW", "rate": 1.8, "volume": 0.35}]
 
     page.evaluate("window.failing = true")
-    script.send("sentence", id=2, text="后来呢？", rate=None)
+    script.send("sentence", id=2, text="后来呢？", rate=None, spoken="后来呢")
     script.gets(type="voice", available=False)
     script.gets(type="played", id=2)
     expect(page.locator(".companion p")).to_have_text("是吗。后来呢？")

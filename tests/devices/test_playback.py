@@ -25,11 +25,11 @@ def seconds_in(frames):
 async def test_audio_runs_only_so_far_ahead_of_what_has_played():
     frames = []
     reply = BrowserEdge(frames.append).speak()
-    adding = asyncio.create_task(reply.add("一二三四五六七八九十", lasting(100)))
+    await reply.add("一二三四五六七八九十", lasting(100))
+    adding = asyncio.create_task(reply.add("后来呢？", lasting(1)))
     await asyncio.sleep(0)
     assert seconds_in(frames) == pytest.approx(playback.AHEAD_SECONDS, abs=0.5)
     reply.report(wire.Playing(type="playing", id=1, ms=2000))
-    await asyncio.sleep(0.01)
     assert seconds_in(frames) == pytest.approx(playback.AHEAD_SECONDS + 2, abs=0.5)
     reply.stop()
     await adding
@@ -37,12 +37,20 @@ async def test_audio_runs_only_so_far_ahead_of_what_has_played():
     assert reply.position().share == pytest.approx(0.02, abs=0.003)
 
 
-async def test_a_reply_that_is_never_reported_is_given_up(monkeypatch):
+async def test_the_pages_own_voice_is_given_a_number_to_ring_digit_by_digit():
+    frames = []
+    await BrowserEdge(frames.append).speak().add("请打120。", None)
+    assert json.loads(frames[0]).items() >= {"text": "请打120。", "spoken": "请打幺二零。"}.items()
+
+
+async def test_a_reply_that_is_never_reported_is_sent_by_the_clock_and_given_up(monkeypatch):
+    monkeypatch.setattr(playback, "AHEAD_SECONDS", playback.CHUNK_SECONDS + 0.01)
     monkeypatch.setattr(playback, "GRACE_SECONDS", 0)
     frames = []
     reply = BrowserEdge(frames.append).speak()
-    await reply.add("是吗。", lasting(0.01))
+    await reply.add("是吗。", lasting(0.3))
     await reply.finish()
+    assert seconds_in(frames) == 0.3
     assert json.loads(frames[-1]) == {"type": "cut", "id": 1, "text": ""}
     assert reply.position() == Position(0, 0)
 

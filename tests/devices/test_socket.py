@@ -79,7 +79,7 @@ def test_an_interrupted_reply_is_kept_as_far_as_it_was_played(tablet, providers)
         cut = call.expect("cut")
     assert "audio" not in kinds(call)[call.messages.index(cut) :]
     assert cut["id"] == second["id"] and SENTENCES[1].startswith(cut["text"]) and 2 < len(cut["text"]) < 6
-    assert [words.rstrip("…") for words in its_words()] == [SENTENCES[0] + cut["text"]]
+    assert its_words() == [SENTENCES[0] + cut["text"]]
 
 
 def test_a_reply_that_never_played_is_not_kept(tablet):
