@@ -13,7 +13,7 @@ from uuid import UUID
 from channels.db import database_sync_to_async
 from django.db import transaction
 
-from companion import boundaries, intake, manners
+from companion import boundaries, echoes, intake, manners
 from companion.brief import selector, snapshot
 from companion.brief.types import Brief, Fact, Persona
 from companion.grounding.secrets import find_secrets
@@ -57,6 +57,8 @@ class Call:
         self._unmasked: deque[str] = deque(maxlen=intake.SECRET_REACH)
         self._last, self._last_reply, self._at_limit = Utterance(""), "", False
         self._turns = 0
+        self._misheard: set[str] = set()
+        self._found: list[Memory] = []
         with transaction.atomic():
             self._scope = self._access(lock=True)
             self._select()
@@ -78,6 +80,11 @@ class Call:
     @property
     def brief(self) -> Brief:
         return self._selection.brief
+
+    @property
+    def scope(self) -> Scope:
+        """As it was when the brief was last checked."""
+        return self._scope
 
     @property
     def keeps_words(self) -> bool:
@@ -182,6 +189,11 @@ class Call:
         farewell = not doubtful and detect(masked, self.brief.language) is Intent.FAREWELL
         farewell = farewell and not any(self.is_urgent(message.content) for message in self._unanswered())
         self._note(Message("user", masked), text)
+        if doubtful:
+            self._misheard.add(masked)
+        if turn and boundaries.refusals_in(masked, self.brief.language):
+            boundaries.note_refusal(self._scope, turn)
+            self._select()
         voice_for = turn.pk if turn and self._scope.hears_voice else None
         return Heard(overlays.dotted(masked), farewell, manner, basis, voice_for)
 
@@ -193,7 +205,10 @@ class Call:
             # A reply made before something was taken back may repeat it.
             self._history.clear()
         elif text := conversations.storable(text):
-            self._note(Message("assistant", self._keep(Speaker.COMPANION, text, timings=dict(timings))[0]), text)
+            masked, turn = self._keep(Speaker.COMPANION, text, timings=dict(timings))
+            self._note(Message("assistant", masked), text)
+            if turn:
+                echoes.note(turn, [*self._selection.rows, *self._found])
             if not find_commands(parse(self._last.text, self.brief.language)):
                 self._last_reply = whole
 
@@ -222,8 +237,8 @@ class Call:
         began = asyncio.get_running_loop().time()
         found = await recall.relevant(moment.text, memories, remote_allowed=scope.remote_allowed)
         timings["recall_ms"] = milliseconds_since(began)
-        self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
-        moment = replace(moment, recalled=self.recalled)
+        self._found, self.recalled = found, tuple(selector.fact_of(scope, memory) for memory in found)
+        moment = replace(moment, recalled=self.recalled, misheard=frozenset(self._misheard))
         chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
         async with aclosing(respond(moment, chat)) as sentences:
             async for sentence in sentences:

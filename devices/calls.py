@@ -13,7 +13,8 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 
 from companion.calls import Call
-from companion.voice.engine import Engine, Setup
+from companion.relaying import engine_for
+from companion.voice.engine import Setup
 from companion.voice.line import Controls, Ending, Line
 from companion.voice.partner import CallEnded
 from core.access import COMPANION, Purpose, Scope, access_elder
@@ -73,7 +74,7 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     call = await Call.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
     last_resort = partial(registry.last_resort_synthesiser, elder.language)
     setup = Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort, prepare=PREPARE)
-    engine = Engine(call, edge, setup)
+    engine = await engine_for(call, persona, edge, setup)
     edge.begin(engine)
     watching = asyncio.create_task(_watch(device_id, elder.pk, still_bound, edge))
     try:

@@ -48,6 +48,11 @@ def pause(milliseconds: int) -> Fields:
     return {"extra": {"enable_custom_vad": True, "end_smooth_window_ms": milliseconds}}
 
 
+def speech_rate(speed: float) -> int:
+    """From -50, which is half speed, to 100, which is double."""
+    return min(max(round(100 * (speed - 1)), -50), 100)
+
+
 class Doubao(Wire):
     pause_range_ms = PAUSE_RANGE_MS
 
@@ -125,11 +130,12 @@ class Doubao(Wire):
         """No dialog_id: the vendor's own history would bring back what she has since corrected or erased."""
         persona = "character_manifest" if self.vendor.model.startswith("2.") else "system_role"
         extra = {"model": self.vendor.model, "input_mod": "keep_alive", "enable_conversation_truncate": True}
+        audio = {"channel": 1, "format": "pcm_s16le", "sample_rate": REPLY_RATE}
         return {
             "asr": pause(self.pause_ms),
             "tts": {
                 "speaker": self.vendor.voice,
-                "audio_config": {"channel": 1, "format": "pcm_s16le", "sample_rate": REPLY_RATE},
+                "audio_config": {**audio, "speech_rate": speech_rate(self.opening.speed)},
             },
             "dialog": {persona: self.opening.instructions, "extra": extra},
         }

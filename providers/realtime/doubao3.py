@@ -23,7 +23,11 @@ class Doubao3(JsonWire):
     def begin(self) -> None:
         audio = {
             "input": {"format": {"type": "pcm", "rate": self.input_rate}},
-            "output": {"format": {"type": "pcm_s16le", "rate": REPLY_RATE}, "voice": self.vendor.voice},
+            "output": {
+                "format": {"type": "pcm_s16le", "rate": REPLY_RATE},
+                "voice": self.vendor.voice,
+                "speed": doubao.speech_rate(self.opening.speed),
+            },
         }
         session = {"model": self.vendor.model, "instructions": self.opening.instructions, "audio": audio}
         self.emit("session.create", session=session, extension={"asr": doubao.pause(self.pause_ms)})

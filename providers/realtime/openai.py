@@ -89,7 +89,11 @@ class OpenAI(_Family):
             "transcription": {"model": transcriber, **({"language": language} if older else {"languages": [language]})},
             "turn_detection": {"type": "server_vad", "silence_duration_ms": self.pause_ms},
         }
-        spoken = {"format": {"type": "audio/pcm", "rate": REPLY_RATE}, "voice": self.vendor.voice}
+        spoken = {
+            "format": {"type": "audio/pcm", "rate": REPLY_RATE},
+            "voice": self.vendor.voice,
+            "speed": min(max(self.opening.speed, 0.25), 1.5),
+        }
         return {
             "type": "realtime",
             "instructions": self.opening.instructions,

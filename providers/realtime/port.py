@@ -15,6 +15,8 @@ class Opening:
     language: Language
     pause_ms: int
     """How long she may be silent before the vendor answers. Each adapter brings it into its vendor's range."""
+    speed: float = 1
+    """A factor on words a minute, for the vendors that take one."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ INSTRUCTIONS = '耐心地听。\n"我的秘密"'
 
 
 def opening(pause_ms=1800):
-    return registry.realtime().open(port.Opening(INSTRUCTIONS, "zh-Hans", pause_ms))
+    return registry.realtime().open(port.Opening(INSTRUCTIONS, "zh-Hans", pause_ms, 0.75))
 
 
 @pytest.fixture
@@ -46,6 +46,7 @@ async def soon(condition):
 async def test_a_session_carries_the_instructions_and_pause_and_leaves_in_order(vendor, session):
     peer = vendor.peer()
     assert (peer.instructions, peer.pause_ms) == (INSTRUCTIONS, 1800)
+    assert peer.speed == (None if vendor.provider == "qwen" else 0.75)
     await session.close()
     await soon(lambda: peer.closed)
     assert peer.left == vendor.provider.startswith("doubao")

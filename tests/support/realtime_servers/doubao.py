@@ -66,6 +66,7 @@ class Doubao(Peer):
 
     def configure(self, fields):
         dialog = fields["dialog"]
+        self.speed = 1 + fields["tts"]["audio_config"].pop("speech_rate") / 100
         assert fields["tts"]["audio_config"] == {"channel": 1, "format": "pcm_s16le", "sample_rate": 24_000}
         assert dialog["extra"]["input_mod"] == "keep_alive" and dialog["extra"]["enable_conversation_truncate"]
         assert "dialog_id" not in dialog
@@ -118,6 +119,7 @@ class Doubao3(JsonPeer):
                 assert audio["input"]["format"] == {"type": "pcm", "rate": 16_000}
                 assert audio["output"]["format"] == {"type": "pcm_s16le", "rate": 24_000} and audio["output"]["voice"]
                 assert event["session"]["model"] and "id" not in event["session"]
+                self.speed = 1 + audio["output"]["speed"] / 100
                 self.pause_ms = pause_of(event["extension"]["asr"])
                 self.instructions = event["session"]["instructions"]
                 self.emit("session.created", session={"id": "dialog"})

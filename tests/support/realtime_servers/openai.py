@@ -108,6 +108,7 @@ class OpenAI(Family):
         assert session["output_modalities"] == ["audio"]
         assert ("language" in heard["transcription"]) != ("languages" in heard["transcription"])
         assert "idle_timeout_ms" not in heard["turn_detection"], "the model would speak into her silence"
+        self.speed = spoken["speed"]
         self.pause_ms = heard["turn_detection"]["silence_duration_ms"]
         self.instructions = session["instructions"]
 

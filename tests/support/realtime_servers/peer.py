@@ -34,7 +34,7 @@ class Peer:
 
     def __init__(self, socket, faults):
         self.socket, self.faults = socket, faults
-        self.instructions = self.pause_ms = None
+        self.instructions = self.pause_ms = self.speed = None
         self.pcm = bytearray()
         self.typed, self.truncated, self.seen = [], [], []
         self.made = {}
