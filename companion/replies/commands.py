@@ -23,6 +23,8 @@ def find_commands(line: Line) -> list[Command]:
         return []
     if line.has("commands.puzzled"):
         return [Command.AGAIN]
+    if line.has("commands.of_herself"):
+        return []
     found: set[Command] = set()
     for clause in line.clauses:
         rest = clause.text

@@ -23,3 +23,5 @@ class Moment:
     """All of it, even if she heard only a part."""
     at_limit: bool = False
     """She asks for a loudness or a pace beyond the last step."""
+    misheard: frozenset[str] = frozenset()
+    """Those of her earlier turns whose recognition was doubtful."""

@@ -103,6 +103,8 @@ def _said_in_call(call: Call) -> list[Fact]:
     turns: list[list[str]] = []
     for line in call.earlier:
         intent = intent_of(line)
+        if line.original in call.moment.misheard:
+            continue
         if intent is Intent.CORRECTION:
             doubted = keywords(line.original)
             turns = [[text for text in turn if not doubted & keywords(text)] for turn in turns[:-1]]

@@ -127,6 +127,7 @@ class Ear:
                 self._changed()
             self._patience.end()
         finally:
+            self._patience.close()
             self._turns.put_nowait(None)
 
     async def turns(self) -> AsyncIterator[Part | Utterance]:

@@ -193,7 +193,7 @@ class Engine:
 
     def _start(self, reply: Reply, ended_at: float, timings: Timings) -> None:
         self._reply, self._talked_over = reply, False
-        reply.start(lambda: self._ear.quiet, self._update, ended_at, timings)
+        reply.start(lambda: self._ear.quiet and not self._held, self._update, ended_at, timings)
         self._answering = asyncio.create_task(self._see_through(reply))
 
     async def _see_through(self, reply: Reply) -> None:

@@ -104,7 +104,8 @@ class Patience:
         if over and left <= 0:
             self.end()
         elif not self.held and self._audio_until is not None:
-            delay = max(left, 0.001)
+            stalled = self._loop.time() - self._audio_until > BRIDGE_SECONDS
+            delay = max(left, TICK_SECONDS) if stalled else left
             self._timer = self._loop.call_later(delay, self._wake, self._loop.time() + delay)
 
     def end(self, forced: bool = False) -> None:
@@ -115,6 +116,11 @@ class Patience:
             self._take(cut.piece)
             self._pass_on(cut.part, last=True, forced=forced, waited_ms=waited_ms)
         self._telling = Telling()
+
+    def close(self) -> None:
+        """Nothing more is started."""
+        self._stop_timer()
+        self._guess, self._telling = None, Telling()
 
     def _silence(self) -> float:
         silence = self.finder.silence / SAMPLE_RATE

@@ -163,7 +163,8 @@ class TurnFinder:
 
 
 def as_pcm(samples: Samples) -> Pcm:
-    return (samples.clip(-1, 1) * 32767).astype(np.int16)
+    pcm: Pcm = (samples.clip(-1, 1) * 32767).astype(np.int16)
+    return pcm
 
 
 def as_samples(pcm: Pcm) -> Samples:

@@ -1,10 +1,13 @@
+import asyncio
+
 import numpy as np
 import pytest
 
-from providers import registry
+from providers import audio, registry
 from providers.ports import SAMPLE_RATE, Unreadable
 from tests.support import speech
 from tests.support.openai_server import Reply, vector
+from tests.voice.fakes import until
 
 
 def hear(server, *answers, hints=()):
@@ -96,3 +99,41 @@ def test_the_local_voice_stands_in_and_the_failed_one_is_rested(server):
     voice = registry.synthesiser("en", remote_allowed=True)
     assert [voice.speak("Hello.").rate for _ in range(2)] == [22_050, 22_050]
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("size", [7, 4801])
+async def test_wav_is_played_as_it_arrives_however_it_is_cut(size):
+    tone = (0.3 * np.sin(np.arange(6000) * 0.1)).astype(np.float32)
+    wav = audio.to_wav(tone, 22_050) + b"LIST\4\0\0\0tail"
+
+    async def arriving():
+        for start in range(0, len(wav), size):
+            yield wav[start : start + size]
+
+    chunks = [chunk async for chunk in audio.decode_stream(arriving())]
+    assert len(chunks) > 2 and {chunk.rate for chunk in chunks} == {22_050}
+    assert np.allclose(np.concatenate([chunk.samples for chunk in chunks]), tone, atol=1e-4)
+
+
+async def test_a_call_streams_at_her_pace_and_falls_back(server):
+    voice = registry.synthesiser("en", remote_allowed=True)
+    assert {chunk.rate async for chunk in voice.stream("Hello.", 0.8)} == {24_000}
+    assert server.requests[0].body["speed"] == 0.8
+    server.script(Reply(status=401), route="speech")
+    assert {chunk.rate async for chunk in voice.stream("Hello.")} == {22_050}
+
+
+async def test_a_piece_that_is_no_longer_wanted_is_abandoned(server):
+    server.script(Reply(hang=True), "谢谢观看", route="transcriptions")
+    recogniser, piece = registry.recogniser("mandarin", remote_allowed=True), speech.say(speech.WALK)
+    stale = asyncio.create_task(recogniser.recognise(piece))
+    await until(lambda: server.requests)
+    stale.cancel()
+    await until(server.requests[0].abandoned.is_set)
+    assert (await recogniser.recognise(piece)).text == ""
+
+
+def test_every_local_voice_follows_her_pace():
+    for voice in (registry.synthesiser("en", remote_allowed=False), registry.last_resort_synthesiser("en")):
+        slow, fast = (len(voice.speak("I worked in a factory.", speed).samples) for speed in (0.7, 1.4))
+        assert slow > 1.3 * fast

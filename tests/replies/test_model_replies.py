@@ -98,3 +98,19 @@ async def test_it_speaks_before_the_model_finishes_and_can_be_cancelled():
     with pytest.raises(asyncio.CancelledError):
         await rest
     assert chat.closed
+
+
+@pytest.mark.parametrize(
+    ("chunks", "spoken"),
+    [
+        (
+            ("散步挺好啊，天", "气也好，多走走。", "慢一点，别累着。"),
+            ["散步挺好啊，", "天气也好，多走走。", "慢一点，别累着。"],
+        ),
+        (("嗯，", "散步挺好。"), ["嗯，散步挺好。"]),
+        (("散步挺好啊，", "我小时候也爱散步。", "慢慢说。"), ["散步挺好啊，", "慢慢说。"]),
+        (("It was 1,", "200 steps (nods, ", "smiles), and ", "more."), ["It was 1,200 steps,", "and more."]),
+    ],
+)
+async def test_only_the_first_clause_is_spoken_ahead_of_its_sentence(chunks, spoken):
+    assert [part async for part in respond(Talk().moment("我喜欢散步"), ScriptedChat(*chunks))] == spoken

@@ -105,6 +105,18 @@ async def test_pressing_the_button_stops_a_reply(call):
     assert await call.keeps(2) == ["你好", "> 是吗。"]
 
 
+async def test_a_reply_waits_while_the_button_is_down(call):
+    call.partner.may_reply.clear()
+    call.engine.typed("你好")
+    await until(lambda: call.partner.drafts)
+    call.engine.listen(Mode.MANUAL)
+    call.partner.may_reply.set()
+    await call.speak(silence(1))
+    assert call.line.begun == 0
+    call.engine.end_turn()
+    assert await call.keeps(2) == ["你好", REPLY]
+
+
 async def test_her_pace_and_loudness_reach_the_voice_and_numbers_are_spelt_for_it_alone(call):
     manner = call.partner.manner = Manner(loudness=3, pace=-2)
     call.partner.voice, call.partner.sentences = Voice(), ["请马上打120。"]
