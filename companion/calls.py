@@ -139,8 +139,9 @@ class Call:
         return scope
 
     def _current(self) -> Scope:
-        """One query while nothing has changed: every withdrawal raises her epoch."""
-        if not Elder.objects.filter(pk=self._elder_id, epoch=self._scope.elder.epoch).exists():
+        """Cheap while nothing has changed: every withdrawal raises her epoch."""
+        unchanged = Elder.objects.filter(pk=self._elder_id, epoch=self._scope.elder.epoch)
+        if not (unchanged.exists() and self._still_bound()):
             self._refresh()
         return self._scope
 

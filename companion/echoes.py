@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from companion.models import SummarySentence
-from core.models import Derived, Span, Turn
+from core.models import Derived, Turn
 from memory.models import Memory
 from memory.ranking.terms import keywords
 from stories.models import StoryQuestion, StoryThread
@@ -12,8 +12,7 @@ from stories.models import StoryQuestion, StoryThread
 def note(reply: Turn, background: Iterable[Derived]) -> None:
     said = keywords(reply.text)
     repeated = [row for row in background if said & keywords(_wording(row))]
-    spans: set[Span] = {span for row in repeated for span in row.spans.all()}
-    reply.echoes.add(*spans)
+    reply.echoes.add(*(span for row in repeated for span in row.spans.all()))
 
 
 def _wording(row: Derived) -> str:

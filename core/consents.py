@@ -20,6 +20,9 @@ def grant(scope: Scope, kind: str, *, basis: str) -> Consent:
     consent = Consent(elder=scope.elder, kind=kind, basis=basis, recorded_by=scope.user)
     consent.clean_fields(exclude=["withdrawn_at", "withdrawn_by"])
     consent.save()
+    if kind == Consent.Kind.CONVERSATIONS:
+        # What she said before she agreed must not be kept by way of a reply.
+        refresh_live_calls(scope.elder)
     audit.record(scope, "consent.granted", consent, kind=kind, basis=basis)
     return consent
 

@@ -40,7 +40,8 @@ def enrol(membership: Membership, **settings: Any) -> Scope:
 def update(scope: Scope, **settings: Any) -> Elder:
     scope = locked(scope, Purpose.MANAGE)
     _apply(scope.elder, settings)
-    refresh_live_calls(scope.elder)
+    if settings.keys() - set(CALL_SETTINGS):
+        refresh_live_calls(scope.elder)
     audit.record(scope, "elder.updated")
     return scope.elder
 

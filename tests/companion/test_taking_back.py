@@ -7,7 +7,7 @@ import pytest
 
 from companion import boundaries
 from companion.models import ContextSnapshot
-from core import consents, conversations, jobs, personal_data
+from core import consents, conversations, elders, jobs, personal_data
 from core.access import Purpose, access_elder
 from core.models import Consent, Turn
 from memory import reading as memories
@@ -172,3 +172,35 @@ def test_a_number_is_masked_wherever_she_says_what_it_is(managing, chat, lines):
 def test_a_plan_lasts_until_the_latest_day_that_she_named(plan, last_day):
     monday = datetime(2026, 3, 2, 23, tzinfo=ZoneInfo("Asia/Shanghai"))
     assert lapses_at(plan, monday, 14) == monday.replace(day=last_day + 1, hour=0)
+
+
+def test_a_refusal_holds_before_any_extraction_and_through_a_change_of_settings(mother, managing, ring):
+    remembered(mother, WALKS)
+    line = ring()
+    line.say("散步的事以后别再提了。")
+    elders.update(managing, address="林阿姨")
+    assert "散步" not in line.say(IDLE_EVENING)
+    assert "散步" not in ring().say(IDLE_EVENING)
+
+
+def test_deleting_a_call_erases_later_replies_that_repeated_it(managing, chat):
+    chat(WALKS)
+    assert "散步" in chat(IDLE_EVENING)[0]
+    erase_call_with(managing, WALKS)
+    assert "散步" not in everything_stored() and IDLE_EVENING in everything_stored()
+
+
+@pytest.mark.parametrize(("doubtful", "said_back"), [(False, True), (True, False)])
+def test_what_may_be_misheard_is_not_said_back_as_fact(ring, doubtful, said_back):
+    line = ring()
+    line.say("我女儿住在杭州。", doubtful=doubtful)
+    assert ("杭州" in line.say("你还记得我女儿住在哪儿吗？")) == said_back
+
+
+def test_what_she_said_before_agreeing_is_not_kept_in_a_reply(managing, ring):
+    consents.withdraw(managing, Consent.Kind.CONVERSATIONS)
+    line = ring()
+    line.say("我女儿住在杭州。")
+    consents.grant(managing, Consent.Kind.CONVERSATIONS, basis=Consent.Basis.OWN)
+    line.say("你还记得我女儿住在哪儿吗？")
+    assert Turn.objects.exists() and "杭州" not in everything_stored()
