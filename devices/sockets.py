@@ -7,7 +7,6 @@ or all of them share one thread for their queries.
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
@@ -17,7 +16,6 @@ from companion.voice.line import Ending
 logger = logging.getLogger(__name__)
 
 LINGER_SECONDS = 2
-LONGEST_TURN_AT_READING_SECONDS = 0.005
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -67,19 +65,13 @@ async def serve(
 
 
 async def _read(receive: Receive, edge: SocketEdge) -> None:
-    busy = 0.0
+    """It takes all that is waiting before it yields, so that an edge sees a flood as soon as the server has."""
     while (message := await receive())["type"] == "websocket.receive":
-        began = time.monotonic()
         try:
             edge.receive(message.get("bytes") or message.get("text") or b"")
         except Exception:
             logger.exception("A message could not be handled")
             edge.hang_up(Ending.FAILED)
-        # `receive` does not yield while messages are waiting, so a burst would hold up every other call.
-        busy += time.monotonic() - began
-        if busy > LONGEST_TURN_AT_READING_SECONDS:
-            busy = 0.0
-            await asyncio.sleep(0)
     edge.hang_up(Ending.DROPPED)
 
 

@@ -3,6 +3,7 @@
 import logging
 import socket
 import sys
+import time
 
 import django
 import psutil
@@ -18,6 +19,9 @@ from config.embedded.processes import end_with_parent
 # Above the calls' own limit, so that they can answer an oversized message with a clear error.
 MAX_MESSAGE_BYTES = 256 * 1024
 MOST_UNREAD_BYTES = 8 * 1024 * 1024
+READ_BYTES = 2048
+COSTLY_READ_SECONDS = 0.002
+REST_SECONDS = 0.1
 TOO_LARGE = (
     b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%b"
 )
@@ -56,9 +60,23 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
 
 
 class BoundedSocket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
-    """Daphne buffers without limit for a client that never reads, and does not ping one that keeps sending."""
+    """Keeps one client from taking the process's time or memory from every other call."""
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        # Twisted's 64 KiB can hold nine thousand messages, all parsed before any other socket has a turn.
+        self.transport.bufferSize = READ_BYTES
+
+    def dataReceived(self, data: bytes) -> None:
+        began = time.thread_time()
+        super().dataReceived(data)
+        # A garbage collection can make any read slow, so it must be a full one too.
+        if time.thread_time() - began > COSTLY_READ_SECONDS and len(data) == READ_BYTES:
+            self.transport.pauseProducing()
+            self.factory.reactor.callLater(REST_SECONDS, self.transport.resumeProducing)
 
     def check_timeouts(self) -> None:
+        """Daphne buffers without limit for a client that never reads, and does not ping one that keeps sending."""
         # Twisted has no public count of what is waiting to be written.
         unread = len(getattr(self.transport, "dataBuffer", b"")) + getattr(self.transport, "_tempDataLen", 0)
         if unread > MOST_UNREAD_BYTES:

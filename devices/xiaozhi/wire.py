@@ -85,7 +85,7 @@ class Allowance:
 
     BURST = 180.0
     A_SECOND = 4.0
-    FOR_A_PACKET = 0.01
+    FOR_A_PACKET = 0.02
     FOR_A_COMMAND = 1.0
     BYTES_A_SECOND = 64_000
     """Opus at its very densest."""

@@ -99,9 +99,10 @@ def test_bad_clients_harm_no_other_call_and_lose_no_words(new_device, words):
         async with call(device) as session:
             await send_words(session)
             while not session.closed:
-                for _ in range(50):
-                    await session.send_audio(b"\x03")
-                await asyncio.sleep(0)
+                for _ in range(200):
+                    await session.send_audio(audio.DTX)
+                await asyncio.sleep(0.02)
+        assert session.received("error")[0]["code"] == "flooding"
 
     async def drop(device):
         async with call(device) as session:
