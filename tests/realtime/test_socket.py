@@ -1,5 +1,6 @@
-"""Relayed calls on the real stack: Daphne, PostgreSQL, Silero and the browser's socket."""
+"""Relayed calls on the real stack: Daphne, PostgreSQL, Silero and both kinds of device."""
 
+import asyncio
 import os
 import re
 import socket
@@ -16,6 +17,9 @@ from core import consents, retraction
 from core.access import Purpose, access_elder
 from core.models import Consent, Speaker, Turn
 from devices import pairing
+from devices.simulator import audio as packets
+from devices.simulator import boot, session
+from devices.simulator.speaker import Flaw
 from tests.support import speech
 from tests.support.call_client import Tablet
 from tests.support.factories import ElderFactory, caregiver, remembered, talk
@@ -176,3 +180,25 @@ def test_a_typed_secret_never_reaches_the_vendor_nor_is_her_voice_kept_unasked(t
         call.exchange()
     assert "583921" not in peer.typed[0]
     assert [turn.recording for turn in turns() if turn.speaker == Speaker.ELDER] == [None, None]
+
+
+@pytest.mark.parametrize("mode", ["auto", "manual"])
+def test_voice_hardware_is_relayed_too(stack, vendor, scope, mode):
+    device = asyncio.run(boot.check_in(f"{stack[0]}/ota/", boot.Identity()))
+    pairing.pair(scope, device.code)
+
+    def answer():
+        peer = vendor.peer()
+        until(lambda: peer.seconds_heard > len(speech.say(speech.WALK)) / 16_000 + 0.8)
+        peer.hears(speech.WALK)
+        peer.answers("真好。去哪儿散步？", 1.5)
+
+    async def talk_once():
+        async with asyncio.timeout(60), session.call(device, mode) as call:
+            await asyncio.gather(call.say(packets.encode(speech.say(speech.WALK))), asyncio.to_thread(answer))
+            return call, await call.reply()
+
+    call, reply = asyncio.run(talk_once())
+    assert (call.captions[-1], reply.text) == (speech.WALK, "真好。去哪儿散步？") and len(reply.packets) >= 25
+    assert not {fault.flaw for fault in call.faults} & {Flaw.OVERFLOW, Flaw.PROTOCOL}
+    until(lambda: [turn.text for turn in turns()] == [speech.WALK, reply.text])
