@@ -12,7 +12,7 @@ from companion.replies import call as reading
 from companion.replies import prompting
 from companion.replies.intents import Intent
 from companion.replies.moment import Moment
-from companion.replies.responder import _may_say
+from companion.replies.responder import may_say
 from companion.replies.scripts import scripted_reply
 from companion.voice.engine import Engine
 from companion.voice.line import Controls, Line
@@ -57,4 +57,4 @@ class CallRules:
         return Handling.OURS if intent is not Intent.FAREWELL and scripted_reply(self._reading) else Handling.VENDOR
 
     async def may_say(self, sentence: str) -> bool:
-        return await asyncio.to_thread(_may_say, self._reading, sentence)
+        return await asyncio.to_thread(may_say, self._reading, sentence)

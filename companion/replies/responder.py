@@ -66,7 +66,7 @@ async def _from_model(call: Call, stream: AsyncIterator[str]) -> AsyncGenerator[
             # The rest of a sentence is judged with its opening clause, and shares its fate.
             whole = joined([opening, sentence])
             opening = "" if is_whole else sentence
-            if (has_asked and is_question(sentence)) or not _may_say(call, whole):
+            if (has_asked and is_question(sentence)) or not may_say(call, whole):
                 continue
             count, length = count + is_whole, length + spoken_length(sentence)
             if length > MAX_SPOKEN_LENGTH:
@@ -98,7 +98,7 @@ async def _streamed_sentences(stream: AsyncIterator[str]) -> AsyncGenerator[tupl
             await stream.aclose()
 
 
-def _may_say(call: Call, sentence: str) -> bool:
+def may_say(call: Call, sentence: str) -> bool:
     """No secret, no promise that cannot be kept, no life of its own, and nothing that she declined."""
     line = parse(sentence, call.language)
     if line.has("listening.secret") or line.has("model.unsayable"):
