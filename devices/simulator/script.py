@@ -67,7 +67,8 @@ def save(session: Session, folder: Path) -> None:
     lines = [line for _, message in session.messages if (line := _line(message))]
     (folder / "captions.txt").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     origin = session.messages[0][0]
-    log = [json.dumps({"ms": round((at - origin) * 1000), **message}) for at, message in session.messages]
+    timed = [{"ms": round((at - origin) * 1000), **message} for at, message in session.messages]
+    log = [json.dumps(message, ensure_ascii=False) for message in timed]
     (folder / "messages.jsonl").write_text("".join(f"{line}\n" for line in log), encoding="utf-8")
 
 

@@ -169,7 +169,7 @@ def test_the_command_pairs_talks_and_remembers_who_it_is(ota_url, scope, tmp_pat
             output = simulator.communicate(timeout=60)[0]
         finally:
             simulator.kill()
-    assert "microphone was shut" not in output
+    assert "Paired." in output and f"Elder: {HERS}" in output
     assert (tmp_path / "captions.txt").read_text() == f"Elder: {HERS}\nWeilu: 散步真好。\nWeilu: 您慢慢说。\n"
     assert not together(boot.check_in(ota_url, boot.Identity.kept_in(tmp_path / "device.json")))[0].code
 
