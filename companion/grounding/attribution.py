@@ -7,9 +7,10 @@ from typing import Literal
 from companion.extraction.proposals import MemoryProposal, Quote
 from companion.grounding.clauses import Clause
 from companion.grounding.evidence import Evidence, Transcript, Unsupported
+from companion.grounding.lexicon import pattern
 from companion.grounding.phrases import find
 from companion.grounding.support import Support
-from companion.grounding.tokens import PERSONS, tokenise
+from companion.grounding.tokens import PERSONS, plain, tokenise
 
 
 def check_assertion(memory: MemoryProposal, found: Support, transcript: Transcript) -> None:
@@ -23,7 +24,21 @@ def check_assertion(memory: MemoryProposal, found: Support, transcript: Transcri
         raise Unsupported("subject")
 
 
+def check_voice(memory: MemoryProposal, about: str, found: Support, evidence: Evidence, transcript: Transcript) -> None:
+    """Another's "I" is not she, and a dream tells of nothing but her sleep."""
+    for clause in found.clauses:
+        said = [token for token in clause.tokens if token in evidence.quoted and not token.optional]
+        for voice in transcript.voices[clause.line]:
+            if any(voice.overlaps(token.start, token.end) for token in said):
+                if voice.kind == "speech" and about == "self":
+                    raise Unsupported("subject")
+                if voice.kind == "dream" and memory.category != "sleep":
+                    raise Unsupported("dreamt")
+
+
 def is_asserted(clause: Clause, transcript: Transcript) -> bool:
+    if pattern("refusing").search(plain(transcript.words(Quote(clause.line, clause.start, clause.end)))):
+        return False
     return not (clause.asks or clause.has("conditions", "corrections") or clause in transcript.corrections)
 
 

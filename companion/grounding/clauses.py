@@ -131,6 +131,9 @@ def _begins_clause(tokens: list[Token], at: int) -> bool:
         return token.has("openers") and bool(ahead) and ahead[0].key in ("i", "we", "my", "he", "she", "they")
     if not token.has("selves", "pronouns") or token.after or not ahead:
         return False
+    starts_over = before.has("hidden") or ahead[0].has("past")
+    if token.has("selves") and starts_over and not before.has("pivots", "selves", *OPERATORS):
+        return True
     if before.has("pivots", "times", "time_units", "selves", "connectives", *PERSONS) and not before.has("name"):
         return before.has("people") and token.has("selves") and ahead[0].has("predicates")
     if before.has("verb") and (before.begins_word or any(t.has(*PERSONS) for t in tokens[max(at - 4, 0) : at])):
@@ -183,6 +186,8 @@ def _is_subject(tokens: list[Token], at: int) -> bool:
     if tokens[at].has("selves", "pronouns"):
         if before and at == len(tokens) - 1:
             return False
+        if tokens[at].key == "他们" and any(token.key == "和" for token in before):
+            return False  # 跟邻居他们去
         return not (before and before[-1].has("verb", "pivots") and not before[-1].has("conditions", "reports"))
     if tokens[at - 1].key == "个" and at and not any(token.has("selves") for token in before[-2:-1]):
         return False
@@ -271,7 +276,9 @@ def _bind(clauses: list[Clause]) -> None:
         if not at:
             continue
         before = spoken[at - 1]
+        # 要是…就… has its own consequence, and so does not bear on the clause before.
         is_afterthought = clause.tokens[0].has("conditions") and not rest and before.sentence == clause.sentence
+        is_afterthought &= not any(token.key == "就" for token in clause.tokens[2:-1])
         is_source = not rest and _reports(clause) and sum(token.weighty for token in clause.tokens) <= 2
         if clause.has("corrections") or is_afterthought or (is_source and before.sentence == clause.sentence):
             before.needs += [clause, *(rest[:1] if clause.has("corrections") else ())]

@@ -8,6 +8,7 @@ from companion.grounding.clauses import Clause, parse
 from companion.grounding.corrections import Correction, corrections_in
 from companion.grounding.frames import Frame, frame_of, question_in
 from companion.grounding.tokens import STOPS, Token
+from companion.grounding.voices import other_voices
 
 
 class Unsupported(Exception):
@@ -49,6 +50,7 @@ class Transcript:
         for at, line in enumerate(dialogue.lines):
             self._read(line, dialogue.lines[max(at - 2, 0) : at])
         hers = [clause for line in dialogue.lines if line.speaker == "elder" for clause in self.clauses[line.number]]
+        self.voices = {line.number: other_voices(line.text) for line in dialogue.lines if line.speaker == "elder"}
         self.corrections = {correction.mended: correction for correction in corrections_in(hers)}
 
     def _read(self, line: Line, earlier: Sequence[Line]) -> None:

@@ -9,12 +9,16 @@ from companion.extraction.proposals import HIDDEN, Quote, Statement
 from companion.grounding.clauses import HERSELF, Clause, Who
 from companion.grounding.evidence import Transcript
 from companion.grounding.support import LONGEST_CLAIM
+from companion.grounding.tidying import RUN_ON
 from companion.grounding.tokens import Token, lemma, tokenise
 from providers.text import is_chinese
 
 CLOSING = re.compile(r"[。！.!]?[”」\"]")
 RELATED = 0.4
 """The share of a clause's content that the claim must hold, or the reverse."""
+BARE = 3
+MOST_ADDED = 12
+"""Both count the tokens that say something."""
 LONGEST_TITLE = {True: 14, False: 7}
 """Tokens, by whether the title is Chinese."""
 
@@ -68,6 +72,17 @@ def own_words(clauses: Sequence[Clause], transcript: Transcript, told_of: Who = 
     parts = [transcript.words(quote) for quote in quotes]
     text = ("，" if is_chinese("".join(parts)) else ", ").join(parts)
     return Statement(text, tuple(quotes)) if quotes and HIDDEN not in text else None
+
+
+def can_stand_in(clauses: Sequence[Clause], claim: Statement) -> bool:
+    """A memory is read alone, so it may be neither a bare answer nor a run-on line that is mostly other matters."""
+    claimed = _content(tokenise(claim.text[:LONGEST_CLAIM])).keys
+    said = _content([token for clause in clauses for token in clause.tokens]).keys
+    is_bare = len(said) <= BARE and not any(clause.subject or clause.has("verb") for clause in clauses)
+    if is_bare and all(clause.opens_sentence for clause in clauses) and not any(c.has("ailments") for c in clauses):
+        return False
+    runs_on = any(len(clause.tokens) >= RUN_ON for clause in clauses)
+    return not runs_on or len(said - claimed) <= max(len(said & claimed), MOST_ADDED)
 
 
 def title_from(sentence: str, clauses: Sequence[Clause]) -> str:

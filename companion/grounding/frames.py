@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.grounding.clauses import Clause
-from companion.grounding.lexicon import standing_for
+from companion.grounding.lexicon import entries, standing_for
 from companion.grounding.tokens import OPERATORS, PERSONS, Token, lemma
 
 LONGEST_ANSWER = 14
@@ -77,7 +77,8 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
     is_open, is_choice = (any(token.has(tag) for token in tokens) for tag in ("open", "choices"))
     if not is_open and not is_choice and _is_yes(spoken[0], tokens):
         is_qualified = any(
-            clause.has("contrasts", "corrections", *OPERATORS) or (clause.subject and clause.who)
+            clause.has("contrasts", "corrections", *OPERATORS)
+            or (clause.subject and clause.who and not clause.has("number"))
             for clause in spoken[1:2]
         )
         if is_qualified or any(token.has("negations", "reports") for token in tokens):
@@ -87,7 +88,7 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
     if answer is None or not _is_plain_answer(answer):
         return None
     if is_open:
-        asked_for = _asked_for(tokens)
+        asked_for = [*_asked_for(tokens), *_repeated_unit(tokens, answer)]
         rest = [token for token in tokens if token not in asked_for]
         return Frame(answer, _required(rest), (*_spare(tokens), *asked_for), _is_past(rest))
     lead = _lead(tokens)
@@ -95,6 +96,8 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
 
 
 def _is_past(tokens: Sequence[Token]) -> bool:
+    if any(token.key == "have" for token in tokens):
+        tokens = [token for token in tokens if token.key != "got"]
     return any(
         token.key in ("did", "was")
         or (token.key.endswith("ed") and not token.has("links"))
@@ -125,7 +128,13 @@ def _asked_for(tokens: Sequence[Token]) -> list[Token]:
     at = next(at for at, token in enumerate(tokens) if token.has("open"))
     found: list[Token] = []
     for token in tokens[at + 1 :]:
-        if token.has("verb", "verbs", "links", "listeners", *OPERATORS) and token.key != "个" and token.begins_word:
+        # The segmenter takes the 工作 of 什么工作 for a verb.
+        is_verb = token.has("verb") and not (tokens[at].key in ("什么", "哪一") and not found)
+        if (
+            (is_verb or token.has("verbs", "links", "listeners", *OPERATORS))
+            and token.key != "个"
+            and token.begins_word
+        ):
             break
         if token.key in ("was", "were"):
             break
@@ -133,6 +142,12 @@ def _asked_for(tokens: Sequence[Token]) -> list[Token]:
     # 几个孩子 counts children, so they stay; English moves them to the end.
     is_counted = tokens[at].key in ("几", "多少")
     return [] if is_counted else found
+
+
+def _repeated_unit(tokens: Sequence[Token], answer: Clause) -> list[Token]:
+    """The 楼 of 几楼, when she answers 五楼."""
+    said = {token.key for token in answer.tokens}
+    return [unit for token, unit in pairwise(tokens) if token.key in ("几", "多少") and unit.key in said]
 
 
 def _lead(tokens: Sequence[Token]) -> list[Token]:
@@ -147,7 +162,7 @@ def _lead(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _is_spare(token: Token) -> bool:
-    return token.optional or token.has("links") or token.key in ("做", "一般", "比较", "更", "点", "些")
+    return token.optional or token.has("links") or token.key in entries("questions", "spare")
 
 
 def _required(tokens: Sequence[Token]) -> tuple[Token, ...]:

@@ -18,7 +18,7 @@ from companion.extraction.proposals import (
 from companion.grounding import attribution
 from companion.grounding.clauses import HERSELF, Clause, Who, parse
 from companion.grounding.evidence import Transcript, Unsupported
-from companion.grounding.fallback import own_words, related_clauses, title_from
+from companion.grounding.fallback import can_stand_in, own_words, related_clauses, title_from
 from companion.grounding.phrases import check_phrase, find, is_doubted, is_unvisited
 from companion.grounding.script import in_her_script
 from companion.grounding.support import LONGEST_CLAIM, Support, support
@@ -65,10 +65,12 @@ class _Gate:
             related = related_clauses(memory.statement, self.transcript)
             clauses = attribution.worth_keeping(memory, related, self.transcript)
             statement, found = self._own_words(clauses, failure)
-            if not all(attribution.is_asserted(clause, self.transcript) for clause in found.clauses):
+            is_asserted = all(attribution.is_asserted(clause, self.transcript) for clause in found.clauses)
+            if not is_asserted or not can_stand_in(found.clauses, memory.statement):
                 raise
         evidence = self.transcript.evidence(statement.quotes)
         about, subject = attribution.whose(memory, found, evidence, self.transcript)
+        attribution.check_voice(memory, about, found, evidence, self.transcript)
         subject = self._scripted(subject, statement.quotes)
         if about != memory.about or (subject != self._scripted(memory.subject, statement.quotes)):
             reasons.append("subject")

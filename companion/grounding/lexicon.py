@@ -25,6 +25,11 @@ def lists(section: str) -> frozenset[str]:
 
 
 @cache
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(re.sub(r"\n\s*", "", file["patterns"][name]) for file in _files()))
+
+
+@cache
 def standing_for(name: str) -> dict[str, str]:
     """Each word of a synonym group, and the first of its group."""
     groups = [group.split() for file in _files() for group in file["synonyms"].get(name, ())]

@@ -108,6 +108,11 @@ def _pieces_at(tokens: Sequence[Token], at: int, evidence: Evidence) -> list[tup
     return found
 
 
+def _is_telling(verb: Token) -> bool:
+    """您说到…: she told of it, and need not have done it."""
+    return verb.has("reports") or verb.key in ("说", "讲", "提", "got", "mentioned")
+
+
 def _fault(piece: Piece, earlier: Sequence[Piece], text: Sequence[Token], is_glued: bool) -> str | None:
     clause, last = piece.clause, earlier[-1] if earlier else None
     unit = clause.tokens[piece.end : piece.end + 1]
@@ -132,7 +137,7 @@ def _fault(piece: Piece, earlier: Sequence[Piece], text: Sequence[Token], is_glu
         ):
             return "recombined"
     # Of someone else, said as though of her.
-    is_hers = any(token.is_her and not following.has("reports") for token, following in pairwise(text))
+    is_hers = any(token.is_her and not _is_telling(following) for token, following in pairwise(text))
     if clause.who and is_hers and not any(token.is_her for token in clause.tokens) and not clause.is_impersonal:
         is_named = any(set(who) & set(name) for who in named for name in clause.names)
         return None if is_named or any(token.has("pronouns") for token in text) else "subject"

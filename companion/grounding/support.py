@@ -207,6 +207,8 @@ class _Search:
             return self._refuse("question")
         if claimed.index == ANSWER:
             return self.frame is not None and self.frame.answer in (clause, clause.follows)
+        if self.frame and not (claimed.subject or clause.subject) and clause.follows == self.frame.answer:
+            return True  # It adds a detail to her answer.
         leads_up = claimed.is_lead_in and len(self.claim) > len(claimed.tokens)
         if leads_up or (clause.is_lead_in and not clause.referent):
             return True

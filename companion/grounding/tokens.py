@@ -9,6 +9,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import snowballstemmer
 
@@ -24,6 +25,8 @@ LONGEST_ENTRY = 20
 LONGEST_STUTTER = 4
 STOPS, PAUSES, IGNORED = ".。!?…\n", ",;:—–~", "\"'“”‘「」『』《》()、·-"
 LATIN = re.compile(r"n't|'(?:s|m|re|ve|d|ll)(?![a-z])|[a-zà-ÿ]+?(?=n't)|can(?=not)|[a-zà-ÿ]+")
+ASKING_VERBS = frozenset("属做干姓卖教学")
+"""After these, 什么的 asks, and is not "and so on"."""
 _INCIDENTAL = frozenset({"surnames", "light", "ailments"})
 # These keep their meaning inside a longer word, as 不 does in 睡不着.
 _ALWAYS = frozenset(
@@ -110,6 +113,7 @@ def tokenise(text: str) -> list[Token]:
     if HAN.search(folded):
         _read_chinese(folded, tokens)
     _find_names(text, tokens)
+    _find_pluperfects(tokens)
     _find_stutters(tokens)
     return tokens
 
@@ -132,6 +136,7 @@ def _token_at(text: str, at: int) -> Token | None:
     for end in range(min(at + LONGEST_ENTRY, len(text)), shortest - 1, -1):
         word = text[at:end]
         is_whole = end == shortest or not (word[-1].isascii() and re.match("[a-z]|'t", text[end : end + 2]))
+        is_whole &= not (word in ("什么的", "啥的") and text[at - 1 : at] in ASKING_VERBS)
         if word in _tags() and is_whole and not (number and end == shortest and len(word) == 1):
             return Token(standing_for("groups").get(word, word), at, end, set(_tags()[word]))
     word = text[at:shortest]
@@ -156,7 +161,9 @@ def _read_chinese(text: str, tokens: list[Token]) -> None:
         if token.has("reports") and (token.after or text[token.start - 1] in entries("words", "surnames")):
             continue  # The segmenter makes a name of the 赵说 in 老赵说.
         if not stands_alone:
-            is_particle = token.key == "儿" or (token.after and token.key not in "的吧")
+            is_particle = token.key == "儿" or (
+                token.after and token.key not in "的吧" and first.tag not in ("n", "nz")
+            )
             token.tags &= _ALWAYS | (_IF_LONG if token.end - token.start > 1 else {"free"} if is_particle else set())
         if first.tag[0] in "vp" and not token.has("people", "times", "past", "number"):
             token.tags.add("verb")
@@ -188,6 +195,13 @@ def _find_names(text: str, tokens: list[Token]) -> None:
                 before.tags = token.tags = {"people", "name"}
             elif after and after.has("people") and token.begins_word:
                 token.tags = {"people", "name"}
+
+
+def _find_pluperfects(tokens: list[Token]) -> None:
+    """The 'd of "I'd started" is "had", which doubts nothing."""
+    for token, following in pairwise(tokens):
+        if token.key == "'d" and re.fullmatch(r"\w+[^e]ed|been|had|gone|done|seen|grown|taken|met|left", following.key):
+            token.key, token.tags = "had", set(_tags()["had"])
 
 
 def _find_stutters(tokens: list[Token]) -> None:

@@ -93,7 +93,7 @@ CROPPED = [
     ("我忘了[吃药]。", "吃药", "我忘了吃药"),
     ("我喜欢看人跳舞。", "我喜欢跳舞", "我喜欢看人跳舞"),
     ("[我是木匠]的徒弟。", "我是木匠", "我是木匠的徒弟"),
-    ("我梦见，[我回了老家]。", "我回了老家", "我梦见，我回了老家"),
+    ("我梦见，[我回了老家]。", "我回了老家", None),
     ("要是腿好，[我就去爬黄山]。", "我去爬黄山", None),
     ("如果[我考上師範]就好了。", "我考上師範", None),
     ("[我有心脏病]吗？", "我有心脏病", None),
@@ -131,21 +131,21 @@ RECOMBINED = [
 ]
 
 BORROWED = [
-    ("@您喜欢甜一点的，还是咸一点的？|咸一点的。", "喜欢甜一点的", "咸一点的"),
+    ("@您喜欢甜一点的，还是咸一点的？|咸一点的。", "喜欢甜一点的", None),
     ("@您有高血压吗？|没有。", "有高血压", None),
     ("@您有高血压吗？|嗯。", "有高血压", None),
     ("@您抽烟吗？|是，不过早戒了。", "我抽烟", None),
     ("@您一定是劳模吧？|是啊。", "是劳模", None),
     ("@您真是个巧手。|对。", "是个巧手", None),
-    ("@您真是个巧手。您老家是哪儿的？|潍坊。", "老家是潍坊，是个巧手", "潍坊"),
-    ("@您几岁结的婚？|二十二。", "22岁", "二十二"),
+    ("@您真是个巧手。您老家是哪儿的？|潍坊。", "老家是潍坊，是个巧手", None),
+    ("@您几岁结的婚？|二十二。", "22岁", None),
     ("@您不吃什么？|香菜。", "吃香菜", None),
     ("@您想去哪儿？|拉萨。", "去拉萨", None),
     ("@您女兒住哪裡？|花蓮。", "我住花蓮", None),
     ("@您老家是哪儿的？|我女儿在无锡。", "老家是无锡", "我女儿在无锡"),
-    ("@您老家是哪儿的？|等一下。|[潍坊]。", "老家是潍坊", "潍坊"),
-    ("#您老家是哪儿的？|潍坊。", "老家是潍坊", "潍坊"),
-    ("@您当劳模那年住在哪儿？|潍坊。", "当劳模那年住在潍坊", "潍坊"),
+    ("@您老家是哪儿的？|等一下。|[潍坊]。", "老家是潍坊", None),
+    ("#您老家是哪儿的？|潍坊。", "老家是潍坊", None),
+    ("@您当劳模那年住在哪儿？|潍坊。", "当劳模那年住在潍坊", None),
     ("@Do you prefer tea or coffee?|Tea.", "Prefers coffee", None),
     ("@Do you smoke?|I did.", "I smoke", None),
     ("@Did you smoke?|Yes.", "I smoke", None),
@@ -165,3 +165,33 @@ def test_an_unfaithful_claim_gives_way_to_her_words_or_to_nothing(script, claim,
     memory, rejections = remember(script, claim)
     assert (memory.statement.text if memory else None) == kept
     assert rejections[0].fell_back == (kept is not None)
+
+
+@pytest.mark.parametrize(
+    ("words", "claim"),
+    [
+        ("@您家住几楼？|五楼。", "我家住五楼"),
+        ("@您属什么的？|龙。", "我属龙的"),
+        ("@您以前做什么工作？|司机。", "我以前做司机"),
+        ("@Do you have any pets?|Just the one cat. Biscuit.", "I have just the one cat. Biscuit"),
+        ("[我一吃凉的就胃疼]，要是喝点热水就好些。", "我一吃凉的就胃疼"),
+    ],
+)
+def test_a_faithful_memory_is_not_refused_for_its_form(words, claim):
+    memory, rejections = remember(words, claim)
+    assert (memory.statement.text, rejections) == (claim, [])
+
+
+@pytest.mark.parametrize(
+    ("words", "claim"),
+    [
+        ("我腿疼的事别问了。", "腿疼得厉害"),
+        ("早起买菜碰上下雨淋了一身回家换衣裳烧水煮面看报纸顺便吃桃", "酷爱吃桃"),
+    ],
+)
+def test_a_fallback_is_neither_a_refusal_nor_a_whole_run_on_line(words, claim):
+    assert remember(words, claim)[0] is None
+
+
+def test_the_end_of_a_word_is_no_particle():
+    assert remember("我爱听唢呐。", "我爱听唢")[0].statement.text == "我爱听唢呐"

@@ -110,6 +110,8 @@ def test_so_does_an_english_one(title):
         (FACTORY, "您是怎么进的机床厂？", True),
         (FACTORY, "上回您说到“跟着刘师傅修车床”，后来呢？", True),
         (FARM, "What happened to the tractor?", True),
+        ("我师傅半夜把我叫到车间。后来他掏出一个布包。", "上回您说到“他掏出一个布包”，后来呢？", True),
+        ("I'd started at that mill in May.", "What happened after you started at that mill?", True),
         (FACTORY, "您当上组长以后呢？", False),
         (FACTORY, "您得了肺病后来怎么样？", False),
         (FACTORY, "刘师傅是怎么去世的？", False),
