@@ -113,9 +113,9 @@ def _carries(clause: Clause, since: Sequence[Clause], first: Clause, kind: str) 
         # 我去看了老张，瘫在床上了
         people = mentions(clause.folded, clause.lexicon)
         visited = bool(people) and clause.lexicon.has("introducing", clause.folded[: people[0].start])
-        return (
-            visited and clause.sentence == first.sentence and kind in ("discomfort", "medication", "activity", "family")
-        )
+        if clause.sentence == first.sentence:
+            return visited and kind in (*HEALTH, "family")
+        return visited and kind in HEALTH and len(since) <= 3 and not first.has("time_of_telling")
     if clause.sentence == first.sentence:
         mention = clause.subject.mention
         return not (mention and _acts_on_her(clause, mention))

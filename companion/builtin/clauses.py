@@ -12,10 +12,11 @@ from companion.builtin.lexicon import Lexicon, lexicon_for, size
 from companion.builtin.people import Subject, subject_of
 from companion.builtin.splitting import LONGEST_PIECE, Piece, split, tidy
 from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote, Statement
+from companion.grounding.voices import other_voices
 from providers.ports import Vectors
 from providers.text import fold
 
-Bar = Literal["hidden", "withheld", "request", "reason", "question", "supposed", "retold", "retracted"]
+Bar = Literal["hidden", "withheld", "request", "reason", "question", "supposed", "retold", "quoted", "retracted"]
 
 
 _fold = lru_cache(maxsize=4096)(fold)
@@ -107,6 +108,7 @@ def read_clauses(dialogue: Dialogue) -> list[Clause]:
 
 def _drafts(line: Line, sentence: int) -> Iterator[_Draft]:
     lexicon, follows = lexicon_for(line.text), None
+    voices = other_voices(line.text)
     for piece in split(line.text, lexicon):
         said = line.text[piece.start : piece.end]
         unreadable = HIDDEN in said or len(said) > LONGEST_PIECE
@@ -117,6 +119,8 @@ def _drafts(line: Line, sentence: int) -> Iterator[_Draft]:
         elif text and not lexicon.has("tag_question", folded) and not (_gropes(piece, folded, lexicon) and follows):
             hidden = lexicon.has("secret", folded) or _cut_by_hidden(line.text, piece, folded, lexicon)
             bar: Bar | None = "hidden" if hidden else "question" if piece.asked else None
+            if voice := next((voice for voice in voices if voice.overlaps(piece.start, piece.end)), None):
+                bar = bar or ("quoted" if voice.kind == "speech" else "retold")
             yield _Draft(line.number, piece, text, sentence, follows, lexicon, bar)
             follows = Quote(line.number, piece.start, piece.end)
         sentence += piece.ends_sentence

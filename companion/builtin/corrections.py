@@ -11,12 +11,23 @@ REACH = 12
 
 def apply_corrections(clauses: Sequence[Clause]) -> None:
     for index, clause in enumerate(clauses):
-        if clause.bar or not clause.has("correcting"):
+        if clause.bar or not (clause.has("correcting") or (clause.has("no") and clause.follows)):
             continue
         correction = [other for other in clauses[index : index + 4] if other.line == clause.line and not other.bar]
         earlier = [other for other in clauses[max(index - REACH, 0) : index] if not other.bar]
-        if _swap(correction, earlier) or _restate(correction, earlier):
+        is_plain = clause.has("correcting")
+        if _redate(correction, earlier) or (is_plain and (_swap(correction, earlier) or _restate(correction, earlier))):
             clause.bar = "retracted"
+
+
+def _redate(correction: Sequence[Clause], earlier: Sequence[Clause]) -> bool:
+    """前年，不对，是去年: the first time goes."""
+    if not earlier or len(correction) < 2 or earlier[-1].line != correction[0].line:
+        return False
+    if not (earlier[-1].has("bare_time") and correction[1].has("time")):
+        return False
+    earlier[-1].bar = "retracted"
+    return True
 
 
 def _swap(correction: Sequence[Clause], earlier: Sequence[Clause]) -> bool:

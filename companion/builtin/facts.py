@@ -1,6 +1,7 @@
 """Gathers clauses into runs that each state one thing about one person."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from companion.builtin.classifiers import FACTS, HEALTH
 from companion.builtin.clauses import Clause
@@ -24,6 +25,18 @@ def gather(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
             run.append(clause)
     if run:
         yield run
+
+
+def sentences(runs: Sequence[Sequence[Clause]]) -> Iterator[list[Clause]]:
+    """Each short sentence about one person that was parted into several runs, whole again."""
+    for _, group in groupby(runs, key=lambda run: run[0].sentence):
+        parts = list(group)
+        whole = [clause for run in parts for clause in run]
+        unbroken = all(clause.follows == before.quote for before, clause in pairwise(whole))
+        people = {clause.subject.kind for clause in whole} - {"unsaid"}
+        passing = any(clause.has("now") or clause.has("aside") for clause in whole)
+        if len(parts) > 1 and len(whole) <= MOST_CLAUSES and unbroken and people <= {"self"} and not passing:
+            yield whole
 
 
 def head(run: Sequence[Clause]) -> Clause:
@@ -54,6 +67,8 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
             and not leads_on
             and head(run).scores.fact > SURE
         )
+    if scores["fragment"] > 0.7 and clause.has("number") and not leads_on and head(run).scores.fact > SURE:
+        return True
     if _changes_person(clause, run):
         return False
     if all(member.has("no") for member in run):
@@ -102,6 +117,9 @@ def _changes_person(clause: Clause, run: Sequence[Clause]) -> bool:
 
 def _is_another_fact(clause: Clause, run: Sequence[Clause], needed: float) -> bool:
     first = head(run)
+    turns_to_past = clause.subject.kind == "self" and clause.has("past") and not any(c.has("past") for c in run)
+    if turns_to_past and not (clause.has("dangling") or clause.has("anaphor") or clause.has("bound")):
+        return True
     kind, first_kind = clause.scores.best(FACTS), first.scores.best(FACTS)
     if clause.scores.fact < needed or first.scores.fact < SURE:
         return clause.subject.kind == "self" and first.scores.fact >= SURE and clause.scores.idle > 0.3

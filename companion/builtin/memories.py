@@ -7,7 +7,7 @@ from typing import cast
 from companion.builtin.attribution import attribute
 from companion.builtin.classifiers import FACTS, HEALTH, LIFE, Scores, classifiers
 from companion.builtin.clauses import Clause, join
-from companion.builtin.facts import gather, head, is_lead
+from companion.builtin.facts import gather, head, is_lead, sentences
 from companion.builtin.lexicon import lexicon_for
 from companion.extraction.proposals import Category, MemoryProposal
 from providers.text import fold
@@ -16,7 +16,10 @@ KEEP = 0.5
 KEEP_SIGNALLED = 0.35
 """Enough where her wording also signals a lasting fact: 喜欢, 每天, 老家."""
 KEEP_DOUBTFUL = 0.72
-SIGNALS = ("liking", "identity", "regular", "years", "able")
+FAINT = 0.22
+UNMARKED = 0.5
+"""How much of a deed counts as lasting when she gives it no time at all."""
+SIGNALS = ("liking", "identity", "regular", "years", "able", "duration", "animal", "experienced")
 IMPORTANCE = {"medication": 0.8, "discomfort": 0.7, "family": 0.7, "profile": 0.7, "preference": 0.6, "plan": 0.6}
 PRONOUN_REACH = 8
 """How many clauses back a pronoun may look for its person."""
@@ -25,18 +28,39 @@ PRONOUN_REACH = 8
 def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]]) -> tuple[MemoryProposal, ...]:
     runs = list(gather(clauses))
     told = {clause for telling in tellings for clause in telling}
-    openings = {next((clause for clause in telling if not is_lead(clause)), telling[0]) for telling in tellings}
-    position = {clause: index for index, clause in enumerate(clauses)}
+    openings = {next(filter(_says_something, telling), telling[0]) for telling in tellings}
+    openings |= {clause for telling in tellings for clause in telling[1:2] if _is_her_past(clause)}
+    kept = {run[0]: (run, judged) for run, judged in _judged(runs, told, openings)}
+    # A fact may be spread over a sentence in which no clause says much by itself.
+    settled = {clause for run, _ in kept.values() for clause in run} | told
+    wholes = [run for run in sentences(runs) if settled.isdisjoint(run)]
+    kept |= {run[0]: (run, judged) for run, judged in _judged(wholes, told, openings)}
     found = []
+    for start, first in enumerate(clauses):
+        if first in kept:
+            run, judged = kept[first]
+            if memory := _propose(run, *judged, clauses[max(start - PRONOUN_REACH, 0) : start]):
+                found.append(memory)
+    return tuple(_distinct(found))
+
+
+def _judged(
+    runs: Sequence[Sequence[Clause]], told: set[Clause], openings: set[Clause]
+) -> Iterator[tuple[Sequence[Clause], tuple[str, float]]]:
+    runs = [run for run in runs if any(map(_says_something, run))]
     for run, (whole, _) in zip(runs, classifiers().classify([fold(join(run).text) for run in runs]), strict=True):
         scores = Scores({kind: (whole[kind] + head(run).scores[kind]) / 2 for kind in whole})
-        judged = (
-            _judge_told(run, scores, not openings.isdisjoint(run)) if told.intersection(run) else _judge(run, scores)
-        )
-        start = position[run[0]]
-        if judged and (memory := _propose(run, *judged, clauses[max(start - PRONOUN_REACH, 0) : start])):
-            found.append(memory)
-    return tuple(_distinct(found))
+        is_told = not told.isdisjoint(run)
+        if judged := _judge_told(run, scores, not openings.isdisjoint(run)) if is_told else _judge(run, scores):
+            yield run, judged
+
+
+def _is_her_past(clause: Clause) -> bool:
+    return clause.subject.kind == "self" and clause.has("past") and _says_something(clause)
+
+
+def _says_something(clause: Clause) -> bool:
+    return not (clause.bar or is_lead(clause) or clause.has("no") or clause.has("vague_scrap"))
 
 
 def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
@@ -45,18 +69,29 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     def says(pattern: str) -> bool:
         return any(clause.has(pattern) for clause in run)
 
-    if all(map(is_lead, run)) or sum(clause.size for clause in run) < 3 or (len(run) == 1 and says("leaning")):
+    if sum(clause.size for clause in run) < 3 or (len(run) == 1 and says("leaning")):
         return None
     named = any(clause.subject.kind in ("self", "other") for clause in run)
-    lived = scores["story"] if named and (says("past") or says("recent") or says("years")) else 0
+    if (head(run).has("generalising") and not head(run).has("liking")) or all(clause.has("weary") for clause in run):
+        return None
+    # The classifier calls any unfamiliar deed a story. Said of her life and not of today, that too is worth keeping.
+    enduring = says("past") or says("recent") or says("years") or says("regular") or says("duration")
+    unmarked = (named and not says("now") and not says("momentary")) * UNMARKED
+    lived = scores["story"] * (1 if says("years") or (enduring and (named or scores["event"] > 0.3)) else unmarked)
     # A clause with a subject is no fragment, whatever else it is.
     sure = (scores.fact + lived) / (1 - scores["fragment"] * (0.8 if named or len(run) > 1 else 0))
-    signalled = named and any(map(says, SIGNALS)) and scores["denial"] < 0.3
+    signalled = (named or run[0].addressed) and any(map(says, SIGNALS)) and scores["denial"] < 0.3
+    # Many faint resemblances do not add up to a fact.
+    clearest = scores[scores.best(FACTS)]
+    if scores.fact + lived < FAINT:
+        return None
+    if not (signalled or enduring) and clearest < (0.35 if says("momentary") else scores["chat"]):
+        return None
     if says("contrasting") and len(run) > 2 and any(clause.subject.kind == "other" for clause in run):
         return "family", max(sure, KEEP)
     if sure < (KEEP_SIGNALLED if signalled else KEEP) or (says("aside") and says("errand") and not says("time")):
         return None
-    kind = scores.best(HEALTH if scores.of(*HEALTH) > scores.of(*LIFE) else LIFE)
+    kind = scores.best(HEALTH if scores.of(*HEALTH) > scores.of(*LIFE) + lived / 2 else LIFE)
     if kind in HEALTH:
         kind = "medication" if kind in ("diet", "activity") and says("medicine") else kind
         long_over = says("past") and not (says("still") or says("diagnosis") or says("now") or kind == "medication")
@@ -67,9 +102,15 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     doubtful = says("today") and kind != "plan" if named else not any(map(says, (*SIGNALS, "time", "past")))
     if doubtful and not signalled and sure < KEEP_DOUBTFUL:
         return None
-    if kind in ("event", "plan") and says("regular") and not any(map(says, ("past", "recent", "future"))):
+    if kind == "habit" and says("past") and not (says("still") or says("duration")):
+        return "profile", sure
+    dated = any(map(says, ("past", "recent", "future")))
+    unsure = lived > scores[kind]
+    if (unsure or kind in ("event", "plan")) and says("regular") and not dated:
         return "habit", sure
-    return ("event" if lived > scores[kind] and not says("years") else kind), sure
+    if unsure and (says("years") or (says("duration") and not dated)):
+        return "profile", sure
+    return ("event" if unsure and dated else kind), sure
 
 
 def _judge_told(run: Sequence[Clause], scores: Scores, opens: bool) -> tuple[str, float] | None:
@@ -78,6 +119,8 @@ def _judge_told(run: Sequence[Clause], scores: Scores, opens: bool) -> tuple[str
     lasting = kind == "profile" or (kind == "family" and opens) or any(clause.has("still") for clause in run)
     if scores.fact > 0.65 and lasting and head(run).subject.kind != "unsaid":
         return kind, scores.fact
+    if any(clause.has("years") for clause in run) and scores.of("profile", "story", "event") > KEEP:
+        return "profile", scores.fact + scores["story"]
     if opens and not any(clause.has("resuming") or clause.has("sequel") for clause in run[:1]):
         return ("profile" if scores["profile"] > 0.35 else "event"), scores.fact + scores["story"]
     return None

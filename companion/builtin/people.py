@@ -40,7 +40,14 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
     # 老大上小学那年我学骑车: a person inside the time phrase is not the subject.
     if lexicon["setting"].match(folded):
         return Subject("self")
+    # 跟邻居他们去进香: she went too.
+    if lexicon["accompanied"].match(folded, opening) and not lexicon.has("ailment", folded):
+        return Subject("unsaid")
     me, you, pronoun = (lexicon[name].search(folded) for name in ("me", "you", "pronoun"))
+    if lexicon.has("unnamed", folded):
+        return Subject("outsider")
+    if me and people and me.start() <= opening and lexicon["describing"].fullmatch(folded, me.end(), people[0].start):
+        return Subject("other", people[0])
     candidates = [(person.start, Subject("other", person)) for person in people[:1]]
     if name := _leading_name(text, folded, opening, lexicon, names):
         candidates.append((name.start, Subject("other", name)))
@@ -91,6 +98,18 @@ def _leading_name(text: str, folded: str, opening: int, lexicon: Lexicon, names:
         name = folded[opening:end]
         signs = (end in tagged, lexicon["given_name"].fullmatch(name), lexicon["name_verb"].match(folded, end))
         ordinary = any(lexicon.has(kind, name) for kind in ("body", "ailment", "medicine", "me", "time", "negation"))
-        if sum(map(bool, signs)) >= 2 and not ordinary:
+        if (sum(map(bool, signs)) >= 2 or _has_a_life(folded, opening, end, lexicon)) and not ordinary:
             return Mention(opening, opening, end)
     return None
+
+
+def _has_a_life(folded: str, start: int, end: int, lexicon: Lexicon) -> bool:
+    """来顺在矿上干了三十年: what stands before such a predicate is a name, unless the dictionary knows better."""
+    name = folded[start:end]
+    if not lexicon["life_verb"].match(folded, end) or lexicon.has("no_name", name) or lexicon.has("past", name):
+        return False
+    known = [word for word in words(name) if len(word.text) > 1 and not word.tag.startswith(("nr", "x"))]
+    if known and lexicon["career"].match(folded, end):
+        return known[0].tag[0] not in "tdcrmfsp" and known[0].tag not in ("ns", "ad")
+    # A name may be a word as well (建国, 秀丽), but not a verb, a time or a place.
+    return not known or bool(lexicon["given_name"].fullmatch(name) and known[0].tag in ("n", "nz", "a"))

@@ -9,7 +9,7 @@ from companion.builtin.classifiers import classifiers
 from companion.builtin.features import tokens
 from companion.builtin.lexicon import Lexicon, size
 from companion.extraction.proposals import HIDDEN
-from providers.text import fold
+from providers.text import fold, words
 
 LONGEST_PIECE = 240
 """Characters. What runs on further with no break between words is not speech."""
@@ -78,8 +78,12 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         # The longer she has run on, the less evidence a break needs.
         overdue = max(size(text[last : word.start]) - 12, 0) / 40
         fresh = length >= 16 or lexicon["me"].match(word.text)
-        stranded = lexicon.has("unfinished", before.text) or lexicon["object_first"].match(text, word.start)
-        if chance >= needed - overdue and likeliest and room and fresh and not stranded:
+        unfinished = lexicon.has("unfinished", before.text) or before.text.endswith("我")
+        stranded = unfinished or lexicon["object_first"].match(text, word.start)
+        if room and not stranded and lexicon["fresh_start"].match(text, word.start):
+            last = word.start
+            yield start + last, 1.0
+        elif chance >= needed - overdue and likeliest and room and fresh and not stranded:
             last = word.start
             yield start + last, chance
 
@@ -91,8 +95,27 @@ def tidy(text: str, lexicon: Lexicon) -> str:
     if filler and filler.end() == len(text):
         return ""
     for name in ("leading", "hesitation", "trailing"):
-        for found in reversed(list(lexicon[name].finditer(fold(text)))):
-            text = text[: found.start()] + text[found.end() :]
+        for start, end in reversed(list(_whole_words(name, text, lexicon))):
+            text = text[:start] + text[end:]
+    edges = _edges(text, lexicon)
     for found in reversed(list(lexicon["stutter"].finditer(fold(text)))):
-        text = text[: found.end(1)] + text[found.end() :]
+        # 现在在 and 有有线电视 are no stutters.
+        if edges.issuperset(found.span()) or (found.start() in edges and lexicon.has("me", found[1])):
+            text = text[: found.end(1)] + text[found.end() :]
     return text.strip() if size(text) else ""
+
+
+def _whole_words(name: str, text: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
+    """The pattern's matches, each shrunk to whole words: 呐 is a particle in 腰疼呐, but not in 唢呐."""
+    edges = _edges(text, lexicon)
+    for found in lexicon[name].finditer(fold(text)):
+        inside = [at for at in range(found.start(), found.end() + 1) if at in edges]
+        if len(inside) > 1 and (name == "trailing" or (inside[0], inside[-1]) == found.span()):
+            yield inside[0], inside[-1]
+
+
+def _edges(text: str, lexicon: Lexicon) -> set[int]:
+    """Where text may be cut. The English patterns mind their own word boundaries."""
+    if lexicon.language == "en":
+        return set(range(len(text) + 1))
+    return {0, *(word.end for word in words(text))}

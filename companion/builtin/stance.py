@@ -18,10 +18,22 @@ def bar_unasserted(clauses: Sequence[Clause]) -> None:
         _bar_suppositions(sentence)
     _bar_retellings(clauses)
     for before, clause in pairwise(clauses):
-        if clause.has("retracting") and (clause.line == before.line or clause.has("joking")):
-            for earlier in clauses:
-                if earlier.sentence == before.sentence and earlier.quote.start <= before.quote.start:
-                    earlier.bar = earlier.bar or "retracted"
+        if (
+            clause.has("retracting")
+            and not before.has("bare_time")
+            and (clause.line == before.line or clause.has("joking"))
+        ):
+            _bar_retracted(before, clause, clauses)
+
+
+def _bar_retracted(before: Clause, retraction: Clause, clauses: Sequence[Clause]) -> None:
+    """A denial takes back one sentence, and a joke all that led up to it in the line."""
+    for earlier in clauses:
+        within = earlier.line == before.line if retraction.has("joking") else earlier.sentence == before.sentence
+        if within and earlier.quote.start <= before.quote.start:
+            earlier.bar = earlier.bar or "retracted"
+    if retraction.has("joking"):
+        retraction.bar = retraction.bar or "retracted"
 
 
 def _bar_questions(sentence: Sequence[Clause]) -> None:
@@ -38,11 +50,11 @@ def _bar_questions(sentence: Sequence[Clause]) -> None:
 def _bar_suppositions(sentence: Sequence[Clause]) -> None:
     reach = 0
     for clause in sentence:
-        if clause.has("condition"):
+        if clause.has("condition") or (clause.scores["wish"] > 0.8 and not clause.has("liking")):
             reach = SUPPOSITION_CLAUSES
         elif clause.has("in_truth"):
             reach = 0
-        if reach > 0 or (clause.has("supposing") and clause.scores["wish"] > 0.4):
+        if reach > 0 or clause.scores["wish"] > (0.4 if clause.has("supposing") else 0.7):
             clause.bar = clause.bar or "supposed"
         reach -= clause.run_on
 
@@ -65,7 +77,7 @@ def _names_a_source(clause: Clause) -> bool:
     if clause.subject.kind == "self" and clause.scores.of("preference", "habit", "profile", "event") > 0.6:
         return False
     if clause.has("retelling"):
-        return not _is_her_own(clause) or clause.scores.of("media", "chat") > 0.4
+        return not _is_her_own(clause) or clause.scores.of("media", "chat") > 0.3
     return clause.scores["media"] > (0.3 if clause.has("media") else 0.7) and not _is_her_own(clause)
 
 

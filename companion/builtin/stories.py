@@ -55,6 +55,10 @@ def _title(telling: Sequence[Clause]) -> str:
         if not clause.bar and not clause.support:
             trimmed.append(clause.text[opening.end() if opening else 0 :])
     english = lexicon.language == "en"
+    # 在工厂里面 only says where, so a clause that names the work comes first.
+    for text in trimmed:
+        if lexicon.has("handiwork", fold(text)) and 3 <= size(text) <= LONGEST_TITLE + 4:
+            return text[0].upper() + text[1:]
     for longest, reach in ((LONGEST_TITLE + 4, 2), (LONGEST_TITLE, 5), (LONGEST_TITLE * 2, 5)):
         for text in trimmed[:reach]:
             names = lexicon.content_words(fold(text)) if english else [w for w in words(text) if w.tag[0] in "ns"]

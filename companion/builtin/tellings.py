@@ -31,6 +31,8 @@ def find_tellings(clauses: Sequence[Clause]) -> list[list[Clause]]:
 
 
 def _is_aside(clause: Clause) -> bool:
+    if clause.bar == "quoted":
+        return False
     if clause.bar in ("question", "supposed"):
         return clause.scores["story"] < 0.3
     return bool(clause.bar) or (clause.has("aside") and clause.scores["story"] < 0.6) or clause.scores["device"] > 0.7
@@ -46,6 +48,8 @@ def _narrative(clause: Clause) -> float:
         return min(max(chance + scores.of("profile", "family") * 0.6, 0.8), 0.96)
     if clause.has("looking_back") or (clause.has("years") and scores["profile"] > 0.5):
         return 0.8
+    if clause.has("handiwork") and not (clause.has("now") or clause.has("future") or clause.has("regular")):
+        return max(chance, 0.6)
     if clause.has("now") or clause.has("future") or clause.has("regular") or clause.has("liking"):
         return max(chance * 0.6, 0.04)
     return min(max(chance, 0.7 if clause.has("sequel") else 0.15), 0.96)
@@ -95,7 +99,11 @@ def _goes_on(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
         return True
     if any(clause.has("opening") or clause.has("recent") for clause in opening):
         background = telling[0].scores["profile"] > 0.4 and not any(clause.has("episode") for clause in telling)
-        signs = (passage[0].has("episode"), background or not _is_story(telling), _shared_words(passage, telling) > 0)
+        signs = (
+            passage[0].has("episode"),
+            background or len(telling) < 3 or not _is_story(telling),
+            _shared_words(passage, telling) > 0,
+        )
         return sum(signs) >= 2
     # A bare fact of her past with its own subject starts afresh; anything else leans on what came before.
     first = passage[0]
@@ -117,8 +125,18 @@ def _likeness(one: Sequence[Clause], other: Sequence[Clause]) -> float:
     return float(np.median(pairs.max(axis=1)))
 
 
+def _recalls_her_work(telling: Sequence[Clause]) -> bool:
+    """What she did with her hands long ago is the start of a story, however briefly she puts it."""
+    opening = [clause for clause in telling[:4] if not clause.bar]
+    is_hers = next((clause.subject.kind for clause in opening if clause.subject.kind != "unsaid"), "self") == "self"
+    worked = any(clause.has("handiwork") and not clause.has("negation") for clause in opening)
+    return is_hers and worked and any(clause.has("past") for clause in opening)
+
+
 def _is_story(telling: Sequence[Clause]) -> bool:
-    body = [clause for clause in telling if not is_lead(clause)]
+    body = [clause for clause in telling if not is_lead(clause) and clause.bar != "quoted"]
+    if _recalls_her_work(telling):
+        return True
     if len(body) < 2 or sum(clause.size for clause in telling) < SHORTEST or telling[0].has("now"):
         return False
     happenings = sum(clause.scores["story"] for clause in body) + sum(c.scores["event"] for c in body[1:]) / 2

@@ -110,3 +110,41 @@ def test_a_bare_answer_takes_the_frame_of_the_question(question, answer, text):
 def test_a_reply_that_is_no_answer_borrows_nothing(reply):
     found = extract("companion: 您最喜欢吃什么？", reply)
     assert (found.memories, found.answers) == ((), ())
+
+
+@pytest.mark.parametrize("said", ["我爱听唢呐", "我现在在太原住", "我有呃逆的毛病", "不过生日是我的老规矩"])
+def test_tidying_never_cuts_into_a_word(said):
+    assert remembered(f"{said}。") == [said]
+
+
+@pytest.mark.parametrize(
+    ("said", "word", "category"),
+    [
+        ("我早先呢，就那个，在皮革厂熟皮子，熟了二十来年。", "熟皮子", "profile"),
+        ("我天刚亮就上土坡喊两嗓子。", "喊两嗓子", "habit"),
+        ("前年，不对，是去年，闺女陪我逛了趟平遥。", "平遥", "event"),
+        ("上个月跟街坊他们去承德玩了两天。", "承德", "event"),
+    ],
+)
+def test_a_lasting_fact_in_roundabout_words_is_kept(said, word, category):
+    [memory] = [memory for memory in extract(said).memories if word in memory.statement.text]
+    assert (memory.category, memory.about) == (category, "self")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["老雷跟我说我在油田开了十年车我现在天天钓鱼"],
+        ["夜里做了个梦，我开了家布店。我还雇了人。"],
+        ["我有两架飞机，哈哈，逗你玩呢。"],
+        ["我就怕以后得糖尿病。"],
+        ["吃阿司匹林伤不伤胃啊"],
+        ["满仓在林场干了二十年。"],
+        ["我们那个组的老邵，肝硬化。"],
+        ["我去看了看我堂哥。", "肺癌晚期。"],
+        ["The lady I play cards with has glaucoma."],
+    ],
+)
+def test_what_is_not_true_of_her_is_not_remembered_as_hers(turns):
+    found = extract(*turns).memories
+    assert not [memory for memory in found if memory.about == "self" and "堂哥" not in memory.statement.text]

@@ -60,3 +60,16 @@ def test_a_liking_a_day_a_bare_fact_or_a_plot_is_no_story(said):
 def test_an_english_story():
     [story] = extract("When I was nine our barn burned down. My father ran in for the horses. I held the gate.").stories
     assert (len(story.sentences), story.topic) == (3, "childhood")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["我年轻的时候在工厂修车床。"],
+        ["我年轻的时候啊,在工厂里面,是修车床的", "手上都是油"],
+        ["我平常晚上喜欢出去散步我年轻的时候在工厂修车床那台车床是苏联的"],
+    ],
+)
+def test_her_old_work_starts_a_story_whose_title_names_it(turns):
+    [story] = extract(*turns).stories
+    assert "车床" in story.title and "散步" not in told(story)
