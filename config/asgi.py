@@ -12,7 +12,7 @@ pages: Any = get_asgi_application()
 
 # These import models, so Django has to be set up first.
 from devices import health, routing  # noqa: E402
-from devices.browser.consumer import Message, Receive, Send  # noqa: E402
+from devices.sockets import Message, Receive, Send  # noqa: E402
 
 
 async def bounded_pages(scope: Message, receive: Receive, send: Send) -> None:

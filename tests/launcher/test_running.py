@@ -110,7 +110,7 @@ def test_a_websocket_message_past_the_limit_closes_the_socket(running, up):
     host = f"127.0.0.1:{up.port}"
     cookie = {"Cookie": f"weilu_device={token}"}
     with connect(f"ws://{host}/ws/talk/", origin=f"http://{host}", additional_headers=cookie, proxy=None) as call:
-        call.send(bytes(64 * 1024 + 2))
+        call.send(bytes(256 * 1024 + 2))
         with pytest.raises(ConnectionClosedError):
             list(call)
     assert up.get("/healthz") == 200
