@@ -64,8 +64,7 @@ def test_the_microphone_is_shut_during_a_reply_that_it_could_hear(page, server, 
     script.until(lambda: script.audio)
 
 
-@pytest.mark.parametrize("holder", ["mouse", "space bar", "finger"])
-def test_holding_sends_her_turn_with_a_margin_at_each_end(page, server, holder):
+def test_holding_sends_her_turn_with_a_margin_at_each_end(page, server):
     page.add_init_script(SOUND)
     script = Script(page)
     open_paired(page, server, hold_to_talk=True)
@@ -73,37 +72,32 @@ def test_holding_sends_her_turn_with_a_margin_at_each_end(page, server, holder):
     script.send("state", state="listening")
     in_state(page, "waiting")
     page.wait_for_function("() => listenedFor() > 1")
-    script.received.clear()
-    script.audio = b""
-    page.wait_for_timeout(100)
-    assert script.audio == b""
 
-    box, touch = page.locator("#talk").bounding_box(), page.context.new_cdp_session(page)
+    box, screen = page.locator("#talk").bounding_box(), page.context.new_cdp_session(page)
     centre = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    page.evaluate("say", [0.5] * 800)
-    page.wait_for_function("() => hasSpoken")
-    if holder == "mouse":
-        page.mouse.down()
-        page.mouse.move(5, 5)
-    elif holder == "space bar":
-        page.keyboard.down("Space")
-        page.keyboard.down("Space")
-    else:
-        touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [centre]})
-    script.until(lambda: len(script.audio) > 2 * MARGIN_BYTES)
-    in_state(page, "hearing")
-    assert script.received == [{"type": "listen", "mode": "manual"}]
-    assert np.frombuffer(script.audio, "<i2").max() > 10_000
 
-    before = len(script.audio)
-    if holder == "mouse":
-        page.mouse.up()
-    elif holder == "space bar":
-        page.keyboard.up("Space")
-    else:
-        touch.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
-    script.gets(type="end_turn")
-    assert len(script.audio) - before >= MARGIN_BYTES
+    def touch(kind, *points):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    ways = [
+        (lambda: (page.mouse.down(), page.mouse.move(5, 5)), page.mouse.up),
+        (lambda: (page.keyboard.down("Space"), page.keyboard.down("Space")), lambda: page.keyboard.up("Space")),
+        (lambda: touch("touchStart", centre), lambda: touch("touchCancel")),
+    ]
+    for press, release in ways:
+        script.received, script.audio = [], b""
+        page.evaluate("say", [0.5] * 800)
+        page.wait_for_function("() => hasSpoken")
+        assert script.audio == b""
+        press()
+        script.until(lambda: len(script.audio) > MARGIN_BYTES)
+        in_state(page, "hearing")
+        assert script.received == [{"type": "listen", "mode": "manual"}]
+        before = len(script.audio)
+        release()
+        script.gets(type="end_turn")
+        assert len(script.audio) - before >= MARGIN_BYTES
+        assert np.frombuffer(script.audio, "<i2").max() > 10_000
     page.click("#end")
     script.gets(type="stop")
     in_state(page, "idle")

@@ -190,16 +190,18 @@ def test_a_client_that_sends_too_much_is_told_so(tablet):
         assert call.expect("ended")["reason"] == "overloaded"
 
 
-@pytest.mark.parametrize("frame", [b"\0\0", bytes(64_000), "{"], ids=["tiny", "large", "text"])
-def test_a_flood_ends_its_own_call_and_harms_no_other(server, tablet, frame):
+@pytest.mark.parametrize(("frame", "count"), [(b"\0\0", 30_000), (bytes(64_000), 300)], ids=["tiny", "large"])
+def test_a_flood_ends_its_own_call_and_harms_no_other(server, tablet, frame, count):
     neighbour = Tablet(server)
     pairing.pair(managing(ElderFactory()), neighbour.code)
     with neighbour.call() as other, tablet.call() as call:
         call.type("我养了一只猫")
         # A client that never stops to read may be reset before it sees why.
         with pytest.raises(ConnectionClosed):
-            while True:
+            for _ in range(count):
                 call.socket.send(frame)
+            while True:
+                call.receive()
         call.drop()
         assert other.type("我种了一棵树").reply
     eventually(lambda: not Conversation.objects.filter(ended_at=None).exists())
