@@ -36,6 +36,7 @@ from providers.ports import SAMPLE_RATE, Message, Recogniser, Samples, Synthesis
 
 HISTORY_MESSAGES = 80
 MOST_NAMES = 10
+MOST_FOUND = 12
 
 # Encoding is heavy and can wait, and slow storage must not hold up a call's own queries.
 _recording = ThreadPoolExecutor(1, "recording")
@@ -63,6 +64,8 @@ class Call:
             self._scope = self._access(lock=True)
             self._select()
         self._reply_epoch = self._scope.elder.epoch
+        # The lexicons take a quarter of a second to compile, which her first turn should not wait for.
+        detect(self._masked(""), self.brief.language)
 
     @classmethod
     async def open(
@@ -153,7 +156,7 @@ class Call:
             emergencies = [message for message in self._unanswered() if self.is_urgent(message.content)]
             self._history.clear()
             self._history.extend(emergencies)
-            self._last_reply = ""
+            self._last_reply, self._found = "", []
         if taken_back or self._scope.consents != before.consents:
             self._select()
 
@@ -238,7 +241,9 @@ class Call:
         began = asyncio.get_running_loop().time()
         found = await recall.relevant(moment.text, memories, remote_allowed=scope.remote_allowed)
         timings["recall_ms"] = milliseconds_since(began)
-        self._found, self.recalled = found, tuple(selector.fact_of(scope, memory) for memory in found)
+        # Added to, not replaced: this draft may be dropped for an earlier one, and "again" repeats an earlier reply.
+        self._found = list(dict.fromkeys([*found, *self._found]))[:MOST_FOUND]
+        self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
         moment = replace(moment, recalled=self.recalled, misheard=frozenset(self._misheard))
         chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
         async with aclosing(respond(moment, chat)) as sentences:

@@ -3,6 +3,7 @@
 A first call may import, and may download a model that `prepare` has not, so make it off the event loop.
 """
 
+import gc
 import logging
 import shutil
 from collections.abc import Callable
@@ -153,6 +154,7 @@ def warm() -> None:
         lambda: local_embedder().embed(["你好"]),
         lambda: _local_recogniser("mandarin").load(),
         chat,
+        _warm_remote,
         realtime,
     ]
     for step in steps:
@@ -160,6 +162,8 @@ def warm() -> None:
             step()
         except ProviderError as error:
             logger.error("%s", error)
+    # What is loaded by now stays for good. A full collection that walked it would stall every call.
+    gc.freeze()
 
 
 def checks() -> list[Check]:
@@ -180,6 +184,13 @@ def _endpoint(service: settings.Service) -> settings.Endpoint | None:
     except settings.Misconfigured as error:
         logger.error("%s The built-in engine stands in.", error)
         return None
+
+
+def _warm_remote() -> None:
+    for endpoint in filter(None, map(_endpoint, settings.SERVICES)):
+        from providers.remote import connection
+
+        connection.warm(endpoint)
 
 
 def _local_recogniser(dialect: Dialect) -> "SenseVoice | Whisper":

@@ -42,7 +42,8 @@ STYLE_ECHO = re.compile("以下是|普通话的句|有标点")
 def _load() -> tuple[Any, Tokenizer]:
     folder = store.require(WHISPER)
     with loading(folder):
-        model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=THREADS)
+        # The workers share the weights. With two, a piece need not wait for an abandoned one to finish its step.
+        model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=THREADS, inter_threads=2)
         return model, Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 

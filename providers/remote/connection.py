@@ -5,6 +5,7 @@ connections, and a deadline covers the whole exchange, where an HTTP timeout cov
 """
 
 import asyncio
+import copy
 import threading
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
@@ -23,6 +24,8 @@ Result = TypeVar("Result")
 
 ATTEMPTS = 3
 BACKOFF_SECONDS = 0.2
+KEEP_ALIVE_SECONDS = 50
+"""The usual five would cost a TLS handshake at nearly every turn of a call."""
 TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
 ADVICE = {401: "check the key", 403: "check the key", 404: "check the address and model", 429: "rate limit or quota"}
 
@@ -40,8 +43,20 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 @once
 def _client(base_url: str, api_key: str) -> openai.AsyncOpenAI:
+    limits = copy.copy(openai.DEFAULT_CONNECTION_LIMITS)
+    limits.keepalive_expiry = KEEP_ALIVE_SECONDS
+    http_client = openai.DefaultAsyncHttpxClient(limits=limits)
     # Without some key the client would send OPENAI_API_KEY, which was not meant for this address.
-    return openai.AsyncOpenAI(base_url=base_url, api_key=api_key or "none", max_retries=0, timeout=None)
+    return openai.AsyncOpenAI(
+        base_url=base_url, api_key=api_key or "none", max_retries=0, timeout=None, http_client=http_client
+    )
+
+
+def warm(endpoint: Endpoint) -> None:
+    """The client imports each part of the API on first use, which takes a good part of a second. Nothing is sent."""
+    client = _client(endpoint.base_url, endpoint.api_key)
+    for part in (client.chat.completions, client.audio.transcriptions, client.audio.speech):
+        _ = part.with_streaming_response
 
 
 def start(
