@@ -6,7 +6,7 @@ benchmarks/rig/endpoint.py and the same audio. The scenes run side by side, each
 
 gap: what xiaozhi firmware needs between `tts start` and audio, which comes on top of the delay.
 dry: times that the speaker ran dry within a reply. over: turns in which it spoke before her wait was over.
-stt, llm, tts: requests for each turn. The reply has two sentences.
+stt, llm, tts: requests for each turn. The reply has two sentences, which an engine may cut finer.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from benchmarks.rig import browser, endpoint, hardware, peer
 from benchmarks.rig.caller import Dial, Turn, connected
 from benchmarks.rig.endpoint import Endpoint, Requests
 from benchmarks.rig.figures import Table, milliseconds, options_parser, percentile
-from benchmarks.rig.scenes import ORDINARY, SCENES, Scene
+from benchmarks.rig.scenes import RESUME, SCENES, Scene
 from benchmarks.rig.server import Server, Service, weilu_up
 from companion.replies.phrasebook import prompt_words
 
@@ -27,7 +27,7 @@ OURS = ("browser", "xiaozhi")
 UNPREPARED = "unprepared"
 PEERS = {"pipecat": "/configured", "pipecat+": "/speculative"}
 ARMS = (*OURS, UNPREPARED, *PEERS)
-SPREAD_SECONDS = 4
+SPREAD_SECONDS = 3
 
 
 class Comparison:
@@ -43,7 +43,7 @@ class Comparison:
             hardware.dial(server.host, token, "realtime" if scene.interrupts else "auto")
             if arm == "xiaozhi"
             else browser.dial(server.host, token)
-            for token, scene in zip(tokens, [ORDINARY, *SCENES * calls], strict=True)
+            for token, scene in zip(tokens, [RESUME, *SCENES * calls], strict=True)
         ]
         self._measure(arm, server, dials)
 
@@ -67,7 +67,7 @@ class Comparison:
 
     async def _converse(self, dials: Sequence[Dial], turns: int) -> tuple[list[list[Turn]], Requests]:
         async with connected(dials) as (first, *callers):
-            await first.take_turn(ORDINARY)
+            await first.take_turn(RESUME)
             self._providers.take_requests()
             calls = await asyncio.gather(
                 *(
