@@ -106,7 +106,7 @@ def tidy(text: str, lexicon: Lexicon) -> str:
 
 
 def _whole_words(name: str, text: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
-    """The pattern's matches, each shrunk to whole words: 呐 is a particle in 腰疼呐, but not in 唢呐."""
+    """The pattern's matches, each shrunk to whole words: 呢 is a particle in 腰疼呢, but not in 毛呢."""
     edges = _edges(text, lexicon)
     for found in lexicon[name].finditer(fold(text)):
         inside = [at for at in range(found.start(), found.end() + 1) if at in edges]

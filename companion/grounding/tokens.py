@@ -198,7 +198,7 @@ def _find_names(text: str, tokens: list[Token]) -> None:
 
 
 def _find_pluperfects(tokens: list[Token]) -> None:
-    """The 'd of "I'd started" is "had", which doubts nothing."""
+    """The 'd of "I'd worked" is "had", which doubts nothing."""
     for token, following in pairwise(tokens):
         if token.key == "'d" and re.fullmatch(r"\w+[^e]ed|been|had|gone|done|seen|grown|taken|met|left", following.key):
             token.key, token.tags = "had", set(_tags()["had"])

@@ -30,6 +30,7 @@ def rank(query: str, query_vector: Vector | None, candidates: Sequence[Candidate
     categories = [candidate.category for candidate in candidates]
     signs = zip(
         evidence.by_keywords(asked, memories),
+        evidence.by_name(asked, memories),
         evidence.by_topic(asked, memories, categories),
         evidence.by_kind(asked, memories, categories),
         # The vector of a line with no content, such as 嗯, points nowhere in particular.

@@ -35,6 +35,14 @@ def by_keywords(query: Reading, memories: Sequence[Reading]) -> list[float]:
     return scores
 
 
+def by_name(query: Reading, memories: Sequence[Reading]) -> list[float]:
+    """She speaks of someone whom a memory names, and the keywords missed it."""
+    return [
+        1.5 * any(name in query.folded and name not in query.terms.keys() & memory.terms for name in memory.names)
+        for memory in memories
+    ]
+
+
 def by_topic(query: Reading, memories: Sequence[Reading], categories: Sequence[str]) -> list[float]:
     """Ties that share no word: an instrument and her erhu, an injection and her allergy."""
     scores = [0.0] * len(memories)

@@ -16,6 +16,7 @@ NAMING = 1.0
 DESCRIBING = 0.7
 FRAGMENT = 0.45
 SYNONYM_MARK = "@"
+_GIVEN_NAME = re.compile(r"叫(?![我你他她人啥什])([\u4e00-\u9fff]{2,3})(?![\u4e00-\u9fff])")
 _GRAMMAR_TAGS = frozenset({"r", "p", "c", "y", "e", "o", "x", "m", "q", "d", "uj", "ul", "uz", "ug", "ud", "uv"})
 
 
@@ -26,6 +27,8 @@ class Reading:
     terms: Mapping[str, float]
     times: frozenset[str]
     days: frozenset[str]
+    names: frozenset[str]
+    """Given after 叫. The segmenter may take one for grammar: 永刚 ends like an adverb."""
 
 
 @lru_cache(maxsize=16_384)
@@ -42,6 +45,7 @@ def read(text: str) -> Reading:
         terms,
         times=frozenset(name for name, pattern in lexicon.times.items() if pattern.search(folded)),
         days=frozenset(name for name, pattern in lexicon.days.items() if pattern.search(folded)),
+        names=frozenset(_GIVEN_NAME.findall(folded)),
     )
 
 

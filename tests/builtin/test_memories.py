@@ -112,7 +112,7 @@ def test_a_reply_that_is_no_answer_borrows_nothing(reply):
     assert (found.memories, found.answers) == ((), ())
 
 
-@pytest.mark.parametrize("said", ["我爱听唢呐", "我现在在太原住", "我有呃逆的毛病", "不过生日是我的老规矩"])
+@pytest.mark.parametrize("said", ["我爱穿毛呢", "我现在在太原住", "我有呃逆的毛病", "不过生日是我的老规矩"])
 def test_tidying_never_cuts_into_a_word(said):
     assert remembered(f"{said}。") == [said]
 

@@ -194,4 +194,4 @@ def test_a_fallback_is_neither_a_refusal_nor_a_whole_run_on_line(words, claim):
 
 
 def test_the_end_of_a_word_is_no_particle():
-    assert remember("我爱听唢呐。", "我爱听唢")[0].statement.text == "我爱听唢呐"
+    assert remember("我爱穿毛呢。", "我爱穿毛")[0].statement.text == "我爱穿毛呢"

@@ -111,7 +111,7 @@ def test_so_does_an_english_one(title):
         (FACTORY, "上回您说到“跟着刘师傅修车床”，后来呢？", True),
         (FARM, "What happened to the tractor?", True),
         ("我师傅半夜把我叫到车间。后来他掏出一个布包。", "上回您说到“他掏出一个布包”，后来呢？", True),
-        ("I'd started at that mill in May.", "What happened after you started at that mill?", True),
+        ("I'd camped at that quarry in May.", "What happened after you camped at that quarry?", True),
         (FACTORY, "您当上组长以后呢？", False),
         (FACTORY, "您得了肺病后来怎么样？", False),
         (FACTORY, "刘师傅是怎么去世的？", False),
