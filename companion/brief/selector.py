@@ -50,7 +50,7 @@ def select(scope: Scope) -> Selection:
         preferences=elder.preferences,
         facts=tuple(fact_of(scope, memory) for memory in memories),
         lead=_as_lead(thread, question) if thread else None,
-        avoid=tuple(dict.fromkeys(row.text for row in (*declined, *asked))),
+        avoid=tuple(dict.fromkeys([topic.text for topic in declined] + [row.text for row in asked])),
         recaps=_recaps(scope, summary),
     )
     rows: list[Derived] = [*memories, *declined, *asked, *summary, *filter(None, (thread, question))]

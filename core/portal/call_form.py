@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from core.models.elders import MOST_STEPS
@@ -39,8 +40,8 @@ class CallForm(forms.Form):
         coerce=int,
     )
 
-    def __init__(self, *args: Any, initial: dict[str, Any]) -> None:
-        super().__init__(*args, initial=initial)
+    def __init__(self, data: QueryDict | None, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
         # The API can set a wait that is not among ours.
         waits = sorted({*WAITS_MS, initial["end_of_turn_ms"] or WAITS_MS[0]})
         self.fields["end_of_turn_ms"] = forms.TypedChoiceField(
