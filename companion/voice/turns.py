@@ -24,12 +24,13 @@ SHORTEST_WORD = frames_in(96)
 PRE_ROLL = frames_in(480)
 DETECTOR_LAG = frames_in(192)
 
-SHORT_PAUSE = frames_in(160)
+SHORT_PAUSE = frames_in(128)
 PAUSE = frames_in(400)
 LONG_PAUSE = frames_in(2000)
 LONGEST_PAUSE_KEPT = frames_in(10_000)
 EAGER_GUESSES = 3
-"""In one piece. After these, it takes a full pause to start another."""
+ANOTHER_GUESS = frames_in(4000)
+"""A piece has so many guesses, and earns another for this much speech. With none left, a guess takes a full pause."""
 
 # A piece ends at a pause past the usual length, or else at a quiet moment before the longest.
 USUAL_PIECE = frames_in(5000)
@@ -83,7 +84,8 @@ class TurnFinder:
     @property
     def paused(self) -> bool:
         """Long enough to be worth a guess that she has finished."""
-        return self.in_turn and self._quiet >= (SHORT_PAUSE if self._guesses < EAGER_GUESSES else PAUSE)
+        allowed = EAGER_GUESSES + (self._sound_end - self._piece_start) // ANOTHER_GUESS
+        return self.in_turn and self._quiet >= (SHORT_PAUSE if self._guesses < allowed else PAUSE)
 
     @property
     def _quiet(self) -> int:
