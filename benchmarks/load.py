@@ -7,6 +7,7 @@ benchmarks/rig/endpoint.py. A load is held when every turn is answered, the p95 
 p50, p95: milliseconds from the end of the 1500 ms wait to first audio, less the gap that firmware needs after
 `tts start`. dry: playback gaps. MB: the server's growth for each call (target: under 10). server, providers, callers:
 CPU, in percent of one core. late: the most that a caller's microphone fell behind, in milliseconds.
+Growth counts from before the first step, so MB is too high in a step that follows a larger one.
 """
 
 import asyncio
