@@ -10,7 +10,6 @@ from tests.support import speech
 from tests.support.browser import TABLET, driver, launched, microphone_playing, watched_page
 
 PATIENCE_MS = 120_000
-IDLE_EVENING = "今天晚上不知道要做什么"
 COUNT_SOUND = """
 window.secondsPlayed = 0;
 const start = AudioBufferSourceNode.prototype.start;
@@ -25,7 +24,7 @@ def test_she_talks_weilu_remembers_and_her_daughter_reads_the_story(weilu, tmp_p
     running = weilu.up()
     address = f"http://127.0.0.1:{running.port}"
     first_call = speech.write_wav(tmp_path / "first.wav", speech.recording([speech.WALK, speech.FACTORY_STORY], 12))
-    second_call = speech.write_wav(tmp_path / "second.wav", speech.recording([IDLE_EVENING]))
+    second_call = speech.write_wav(tmp_path / "second.wav", speech.recording([speech.IDLE_EVENING]))
 
     with (
         driver() as playwright,
@@ -51,8 +50,8 @@ def test_she_talks_weilu_remembers_and_her_daughter_reads_the_story(weilu, tmp_p
         assert running.finish().code == 0
         address = f"http://127.0.0.1:{weilu.up().port}"
         with tablet(playwright, address, second_call, storage_state=paired_tablet) as mother:
-            talk_until(mother, "晚上")
-            expect(mother.locator(".companion")).to_contain_text(["散步"], timeout=PATIENCE_MS)
+            talk_until(mother, "做什么")
+            expect(mother.locator(".companion")).to_contain_text(["散步"])
 
 
 @contextmanager
