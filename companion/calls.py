@@ -1,6 +1,7 @@
 """One call with one elder: her consent, her brief, her turns and the replies to them."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -37,6 +38,8 @@ from providers.ports import SAMPLE_RATE, Message, Recogniser, Samples, Synthesis
 HISTORY_MESSAGES = 80
 MOST_NAMES = 10
 MOST_FOUND = 12
+FRESH_SECONDS = 1
+"""For this long, the check made for a reply serves for voicing its sentences too."""
 
 # Encoding is heavy and can wait, and slow storage must not hold up a call's own queries.
 _recording = ThreadPoolExecutor(1, "recording")
@@ -57,7 +60,7 @@ class Call:
         self._history: deque[Message] = deque(maxlen=HISTORY_MESSAGES)
         self._unmasked: deque[str] = deque(maxlen=intake.SECRET_REACH)
         self._last, self._last_reply, self._at_limit = Utterance(""), "", False
-        self._turns = 0
+        self._turns, self._checked_at = 0, time.monotonic()
         self._misheard: set[str] = set()
         self._found: list[Memory] = []
         with transaction.atomic():
@@ -102,7 +105,8 @@ class Call:
         return await asyncio.to_thread(registry.recogniser, scope.elder.spoken, remote_allowed=scope.remote_allowed)
 
     async def synthesiser(self) -> Synthesiser | None:
-        scope = await database_sync_to_async(self._current)()
+        is_fresh = time.monotonic() - self._checked_at < FRESH_SECONDS
+        scope = self._scope if is_fresh else await database_sync_to_async(self._current)()
         return await asyncio.to_thread(registry.synthesiser, scope.elder.language, remote_allowed=scope.remote_allowed)
 
     def is_urgent(self, text: str) -> bool:
@@ -151,6 +155,7 @@ class Call:
     def _refresh(self, *, lock: bool = False) -> None:
         """When something was taken back, earlier replies may hold it too, so the history goes."""
         before, self._scope = self._scope, self._access(lock=lock)
+        self._checked_at = time.monotonic()
         taken_back = self._scope.elder.epoch != before.elder.epoch
         if taken_back:
             emergencies = [message for message in self._unanswered() if self.is_urgent(message.content)]

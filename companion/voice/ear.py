@@ -23,6 +23,10 @@ MOST_SAMPLES_HELD = 240 * SAMPLE_RATE
 MOST_TYPED_WAITING = 5
 BACKLOG = SAMPLE_RATE // 2
 """Less is judged on the event loop, since a hop to a thread costs more than the detector does."""
+BATCH = SAMPLE_RATE * 18 // 100
+"""Judging a packet costs nearly as much as judging three."""
+STILL_SOUNDING, FADING = 0.15, 0.97
+"""Of the loudest recent packet, which counts for less with each one after it."""
 
 
 class _Signal(Enum):
@@ -46,13 +50,14 @@ class Ear:
         self._new_detector, self._changed, self._notify = setup.new_detector, changed, notify
         scribe = Scribe(partner, setup.language, tasks)
         self._patience = Patience(partner, scribe, setup.end_of_turn_ms, setup.prepare, expect, self._hand_over)
-        self._clock = asyncio.get_running_loop().time
+        self._loop = asyncio.get_running_loop()
         self._detector: VoiceDetector | None = None
-        self._deaf = False
+        self._deaf = self._held_in_vain = False
         self._leftover: Samples = np.zeros(0, np.float32)
         self._arrivals: deque[list[Samples] | Utterance | _Signal] = deque()
         self._arrived = asyncio.Event()
-        self._audio_until = self._clock()
+        self._arrived_at = self._loudest = 0.0
+        self._flush: asyncio.TimerHandle | None = None
         self._turns: asyncio.Queue[Part | Utterance | None] = asyncio.Queue()
         self._unjudged = self._unkept = self._typed_waiting = self._spoken_waiting = 0
 
@@ -75,21 +80,26 @@ class Ear:
         """Within a turn that is still going on."""
         return self._patience.last_words_at
 
-    def take_audio(self, samples: Samples) -> bool:
-        """False when too much is waiting already."""
+    def take_audio(self, samples: Samples, at_once: bool) -> bool:
+        """False when too much is waiting already. Unless something hangs on it, it waits to be judged in a batch."""
         if self._unjudged + self._unkept + len(samples) > MOST_SAMPLES_HELD:
             return False
-        samples = np.concatenate([self._leftover, samples])
-        whole = len(samples) - len(samples) % DETECTOR_FRAME
-        self._leftover = samples[whole:]
-        if whole and not self._deaf:
-            self._unjudged += whole
-            self._patience.fall_behind()
-            self._audio_until = self._clock() - len(self._leftover) / SAMPLE_RATE
-            if self._arrivals and isinstance(last := self._arrivals[-1], list):
-                last.append(samples[:whole])
-            else:
-                self._arrive([samples[:whole]])
+        if self._deaf or not len(samples):
+            return True
+        self._unjudged += len(samples)
+        self._arrived_at = self._loop.time()
+        self._patience.fall_behind()
+        if self._arrivals and isinstance(last := self._arrivals[-1], list):
+            last.append(samples)
+        else:
+            self._arrivals.append([samples])
+        level = float(np.abs(samples[-DETECTOR_FRAME // 2 :]).max())
+        self._loudest = max(level, self._loudest * FADING)
+        sounding = level > self._loudest * STILL_SOUNDING
+        if at_once or self.working or self._unjudged >= BATCH or self._patience.is_eager(self._unjudged, sounding):
+            self._arrived.set()
+        elif not self._flush:
+            self._flush = self._loop.call_later(BATCH / SAMPLE_RATE, self._arrived.set)
         return True
 
     def take_text(self, text: str) -> bool:
@@ -115,14 +125,16 @@ class Ear:
         try:
             while (arrival := await self._next()) is not _Signal.CLOSE:
                 if isinstance(arrival, list):
-                    await self._follow(np.concatenate(arrival))
+                    await self._follow(arrival)
                 elif arrival is _Signal.HOLD:
-                    self._patience.held = True
+                    self._patience.held, self._held_in_vain = True, True
                 else:
                     self._patience.end()
                     if isinstance(arrival, Utterance):
                         self._turns.put_nowait(arrival)
                     else:
+                        if self._patience.held and self._held_in_vain:
+                            self._notify(Notice.NOT_UNDERSTOOD)
                         self._patience.held = False
                 self._changed()
             self._patience.end()
@@ -150,9 +162,15 @@ class Ear:
         if not self._arrivals:
             self._arrived.clear()
             await self._arrived.wait()
+        if self._flush:
+            self._flush.cancel()
+            self._flush = None
         return self._arrivals.popleft()
 
-    async def _follow(self, samples: Samples) -> None:
+    async def _follow(self, chunks: list[Samples]) -> None:
+        samples = np.concatenate([self._leftover, *chunks])
+        whole = len(samples) - len(samples) % DETECTOR_FRAME
+        samples, self._leftover = samples[:whole], samples[whole:].copy()
         probabilities = await self._judge(samples)
         frames = as_pcm(samples).reshape(-1, DETECTOR_FRAME)
         left = len(samples)
@@ -162,9 +180,9 @@ class Ear:
             # Audio that comes faster than it was spoken is cut into the turns that it would have made.
             if left > BACKLOG and (awaited := self._patience.awaited):
                 await asyncio.wait([awaited])
-        self._unjudged -= len(samples)
+        self._unjudged -= sum(map(len, chunks))
         if not self._unjudged:
-            self._patience.caught_up(self._audio_until)
+            self._patience.caught_up(self._arrived_at - len(self._leftover) / SAMPLE_RATE)
 
     async def _judge(self, samples: Samples) -> list[float]:
         def judge() -> list[float]:
@@ -182,6 +200,7 @@ class Ear:
             return []
 
     def _hand_over(self, part: Part) -> None:
+        self._held_in_vain = False
         self._spoken_waiting += 1
         self._unkept += len(part.audio)
         self._turns.put_nowait(part)

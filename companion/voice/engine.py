@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from companion.voice.ear import Ear
+from companion.voice.keeping import keep
 from companion.voice.line import Caption, Ending, Line, Mode, Notice, State
 from companion.voice.partner import MAX_TYPED_CHARACTERS, CallEnded, Heard, Partner, Timings, Utterance
 from companion.voice.patience import Part
@@ -20,8 +21,6 @@ logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 10
 """Replies begun ahead of one turn. Each costs money."""
-MOST_UNANSWERED = 3
-"""Turns in a row. The reply to the last of them gives way to nothing."""
 
 
 class Engine:
@@ -41,7 +40,7 @@ class Engine:
         self._answering: asyncio.Task[None] | None = None
         self._talked_over = self._leaving = False
         self._captions: list[str] = []
-        self._attempts = self._unanswered = 0
+        self._attempts = 0
         self._state: State | None = None
         self._ending: Ending | None = None
         self._active_at = self._clock()
@@ -68,7 +67,9 @@ class Engine:
 
     def audio(self, samples: Samples) -> None:
         muted = self._state is State.SPEAKING if self._mode is Mode.AUTO else self._mode is Mode.MANUAL
-        if not (self._ending or (muted and not self._held) or self._ear.take_audio(samples)):
+        if self._ending or (muted and not self._held):
+            return
+        if not self._ear.take_audio(samples, at_once=bool(self._reply and self._reply.under_way)):
             self.hang_up(Ending.OVERLOADED)
 
     def typed(self, text: str) -> None:
@@ -99,18 +100,23 @@ class Engine:
             self._ear.release()
 
     def interrupt(self) -> None:
-        self._talked_over = False
-        if self._reply:
-            self._reply.interrupt()
-            self._reply.drop()
-        self._update()
+        # A tap cannot be meant for an emergency's answer that she has not begun to hear.
+        if not ((reply := self._reply) and reply.under_way and reply.insistent and not reply.speaking):
+            self._stop_reply()
 
     def hang_up(self, ending: Ending) -> None:
         if not self._ending:
             self._ending = ending
             self._ear.close()
             self._expect(None)
-            self.interrupt()
+            self._stop_reply()
+
+    def _stop_reply(self) -> None:
+        self._talked_over = False
+        if self._reply:
+            self._reply.interrupt()
+            self._reply.drop()
+        self._update()
 
     def _expect(self, utterance: Utterance | None) -> None:
         if self._prepared:
@@ -130,7 +136,7 @@ class Engine:
         results = [await piece for piece in part.pieces]
         attempts, self._attempts, heard = self._attempts, 0, None
         if failed(results):
-            await self._partner.recogniser()  # It raises if the failure was that the call may not go on.
+            await self._raise_if_ended()
             self._line.tell(Notice.RECOGNITION_FAILED)
         if utterance := assemble(results):
             timings = {"wait_ms": part.waited_ms, "recognition_ms": results[-1].took_ms}
@@ -144,10 +150,22 @@ class Engine:
         if self._captions:
             self._line.tell(Caption(joined(self._captions), typed=False))
             self._captions.clear()
-            self._unanswered += 1
-            self._answer(heard, part.ended_at, insistent=part.forced or self._unanswered >= MOST_UNANSWERED)
+            self._answer(heard, part.ended_at, insistent=part.forced)
+        elif utterance and (reply := self._prepared) and reply.insistent and not self._ending:
+            # An emergency is answered even though it could not be saved.
+            self._prepared = None
+            self._start(reply, part.ended_at, {})
         elif not (utterance or await self._carry_on(part) or part.forced or failed(results)):
             self._line.tell(Notice.NOT_UNDERSTOOD)
+
+    async def _raise_if_ended(self) -> None:
+        """Any other failure must not cost her the pieces that were recognised."""
+        try:
+            await self._partner.recogniser()
+        except CallEnded:
+            raise
+        except Exception:
+            logger.exception("The call's standing could not be checked")
 
     async def _carry_on(self, noise: Part) -> bool:
         """It was not words after all. Whether there was a reply that it had held back or stopped."""
@@ -164,15 +182,8 @@ class Engine:
     async def _keep(self, utterance: Utterance, timings: Timings) -> Heard | None:
         await self._settle_reply()
         self._active_at = self._clock()
-        try:
-            heard = await self._partner.hear(utterance, timings)
-        except CallEnded:
-            raise
-        except Exception:
-            logger.exception("A turn could not be kept")
-            self._line.tell(Notice.NOT_SAVED)
-            return None
-        if heard.manner != self._manner:
+        heard = await keep(self._partner, self._line, utterance, timings)
+        if heard and heard.manner != self._manner:
             self._manner = heard.manner
             self._line.tell(heard.manner)
         return heard
@@ -209,7 +220,7 @@ class Engine:
     async def _settle_reply(self) -> None:
         """What the companion said is kept before whatever she said next."""
         if not (self._reply and self._reply.under_way and self._reply.insistent):
-            self.interrupt()
+            self._stop_reply()
         await self._reply_kept()
         self._reply = None
 
@@ -230,7 +241,7 @@ class Engine:
         if reply := self._reply:
             self._watch(reply)
         if reply and reply.speaking:
-            state, self._unanswered = State.SPEAKING, 0
+            state = State.SPEAKING
         elif self._ear.hearing:
             state = State.HEARING
         elif self._ear.working or (reply and reply.under_way):
@@ -248,5 +259,5 @@ class Engine:
                 reply.interrupt()
         elif reply.under_way:
             reply.nudge()
-        elif self._leaving and not reply.interrupted:
+        elif self._leaving and not reply.interrupted and self._ear.quiet and not self._held:
             self.hang_up(Ending.FAREWELL)

@@ -7,7 +7,7 @@ from functools import partial
 
 from companion.voice.partner import Partner, Utterance
 from companion.voice.telling import Pending, Scribe, Telling, assemble
-from companion.voice.turns import Cut, Pcm, Piece, TurnFinder
+from companion.voice.turns import Cut, Pcm, Piece, TurnFinder, frames_in
 from companion.voice.wording import trails_off
 from providers.ports import SAMPLE_RATE
 
@@ -18,6 +18,8 @@ BRIDGE_SECONDS = 0.1
 STALL_SECONDS = 1.0
 """Audio that stops coming counts as silence after this."""
 TICK_SECONDS = 0.02
+AFTER_DANGER = frames_in(4000)
+"""How long a turn that tells of an emergency may go on: enough for her to add that it was long ago."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Patience:
         self._guess: _Guess | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._audio_until: float | None = None
+        self._frames_since_danger: int | None = None
         self.finder = TurnFinder()
         self.held = False
         """The button is down, so no pause ends the turn."""
@@ -73,6 +76,13 @@ class Patience:
             return self._guess.pending
         return None
 
+    def is_eager(self, unjudged: int, sounding: bool) -> bool:
+        """Whether these samples may bring a pause or the end of the wait, and so should be judged at once."""
+        if not self.finder.stirring:
+            return False
+        nearly_over = (self.finder.silence + unjudged) / SAMPLE_RATE >= self._wait - 2 * BRIDGE_SECONDS
+        return nearly_over or not (self._guess or sounding)
+
     def fall_behind(self) -> None:
         """Audio has arrived that is yet to be judged, so the clock says nothing about her silence."""
         self._audio_until = None
@@ -82,6 +92,10 @@ class Patience:
             self._settle(cut)
         if self._guess and not self.finder.still_guesses(self._guess.piece):
             self._drop_guess()
+        if self._frames_since_danger is not None and not self.held:
+            self._frames_since_danger += 1
+            if self._frames_since_danger >= AFTER_DANGER:
+                self.end(forced=True)
         if self.finder.silence >= self._wait * SAMPLE_RATE:
             self.consider()
 
@@ -115,7 +129,7 @@ class Patience:
         if cut and cut.part is not None:
             self._take(cut.piece)
             self._pass_on(cut.part, last=True, forced=forced, waited_ms=waited_ms)
-        self._telling = Telling()
+        self._telling, self._frames_since_danger = Telling(), None
 
     def close(self) -> None:
         """Nothing more is started."""
@@ -160,6 +174,8 @@ class Patience:
         if all(piece.done() and not piece.cancelled() for piece in pieces):
             expected = assemble([piece.result() for piece in pieces])
             guess.ready, guess.trailing = True, expected is not None and trails_off(expected.text)
+            in_danger = expected is not None and self._partner.is_urgent(expected.text)
+            self._frames_since_danger = (self._frames_since_danger or 0) if in_danger else None
             if expected and self._eager:
                 self._expect(expected)
             self.consider()

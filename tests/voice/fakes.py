@@ -187,10 +187,10 @@ class ScriptedCall:
 
     async def speak(self, *parts):
         """Packet by packet, with the scripted providers answering at once in between."""
-        audio = np.concatenate(parts)
+        audio, ear = np.concatenate(parts), self.engine._ear
         for start in range(0, len(audio), PACKET):
             self.engine.audio(audio[start : start + PACKET])
-            while self.engine._ear._unjudged and not self.ending.done():
+            while ear._arrived.is_set() and not self.ending.done():
                 await asyncio.sleep(0)
             for _ in range(3):
                 await asyncio.sleep(0)
