@@ -58,7 +58,8 @@ def refusals_in(text: str, language: Language) -> list[Line]:
 def note_refusal(scope: Scope, turn: Turn) -> None:
     """Within the turn, so that it holds whatever becomes of the call. Extraction adds what this call has told."""
     earlier = scope.turns().filter(conversation=turn.conversation_id, sequence__lt=turn.sequence)
-    _record(scope, turn, list(earlier.reverse()[:LOOKING_BACK])[::-1], {})
+    if refusals_in(turn.text, scope.elder.language):
+        _record(scope, turn, list(earlier.reverse()[:LOOKING_BACK])[::-1], {})
 
 
 def record_refusals(scope: Scope, turns: Sequence[Turn], offered: dict[Turn, StoryThread]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from companion import intake
+from companion import boundaries, intake
 from companion.brief import selector, snapshot
 from companion.brief.render import render
 from companion.brief.types import Persona
@@ -14,7 +14,7 @@ from companion.replies import prompting
 from core import clock, conversations, jobs
 from core.access import Scope
 from core.errors import Forbidden, NotFound
-from core.models import Conversation, SourceKind
+from core.models import Conversation, SourceKind, Speaker
 from providers.hearing import DOUBTFUL_BELOW
 from providers.text import in_script
 
@@ -67,7 +67,7 @@ def add(scope: Scope, device_id: UUID, conversation_id: UUID, subtitles: Sequenc
     for subtitle in sorted(subtitles, key=lambda subtitle: subtitle.sequence):
         if subtitle.final and subtitle.sequence not in taken and (text := conversations.storable(subtitle.text)):
             taken.add(subtitle.sequence)
-            intake.insert_turn(
+            turn = intake.insert_turn(
                 conversation,
                 subtitle.sequence,
                 subtitle.speaker,
@@ -76,6 +76,8 @@ def add(scope: Scope, device_id: UUID, conversation_id: UUID, subtitles: Sequenc
                 confidence=subtitle.confidence,
                 doubtful=subtitle.confidence is not None and subtitle.confidence < DOUBTFUL_BELOW,
             )
+            if turn.speaker == Speaker.ELDER:
+                boundaries.note_refusal(scope, turn)
     if conversation.ended_at and len(taken) > before:
         jobs.enqueue(intake.EXTRACT, scope.elder, conversation.pk)
     return Receipt(len(taken) - before, withdrawn)

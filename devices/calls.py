@@ -20,7 +20,7 @@ from companion.voice.partner import CallEnded
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
 from core.models import Elder
-from devices import identity
+from devices import identity, live
 from devices.models import Device
 from opsconfig.releases import persona_for
 from providers import registry
@@ -55,7 +55,8 @@ async def conduct(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
         earlier.hang_up(Ending.REPLACED)
     calls.append(edge)
     try:
-        return await _run(device_id, elder, edge)
+        with live.ended_by(device_id, partial(edge.hang_up, Ending.REVOKED)):
+            return await _run(device_id, elder, edge)
     except CallEnded:
         return Ending.REVOKED
     except Exception:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -15,6 +16,7 @@ from core.access import Purpose, Scope, locked
 from core.errors import NotFound
 from core.models import Elder
 from core.throttle import Limit
+from devices import live
 from devices.models import Device
 
 GUESSES = Limit("pairing", tries=10, window=timedelta(minutes=15))
@@ -68,6 +70,7 @@ def rebind(scope: Scope, device_id: UUID, to: Scope) -> Device:
     if to.elder != scope.elder:
         device.elder, device.paired_at = to.elder, clock.now()
         device.save(update_fields=["elder", "paired_at"])
+        transaction.on_commit(partial(live.end_calls, device.pk))
         audit.record(scope, "device.moved", device)
         audit.record(to, "device.paired", device)
     return device
@@ -78,6 +81,7 @@ def revoke(scope: Scope, device_id: UUID) -> None:
     """Its token stops working and its call ends. What she said through it stays hers."""
     scope = locked(scope, Purpose.MANAGE)
     device = access_device(scope, device_id)
+    transaction.on_commit(partial(live.end_calls, device.pk))
     audit.record(scope, "device.revoked", device)
     device.delete()
 

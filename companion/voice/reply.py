@@ -107,7 +107,7 @@ class Reply:
             failure = error
         if self._playback:
             await self._playback.finish()
-            self._stopped_at = Position(len(self._seconds_given))
+            self._stopped_at = self._playback.position()
         if failure:
             raise failure
 

@@ -124,3 +124,9 @@ def test_a_bad_batch_is_refused_whole_with_the_field_named(post, opened):
     assert list(refusal.json()["error"]["fields"]) == ["subtitles.1.speaker"]
     assert post(f"{opened}/subtitles", subtitles=SAID[:1] * 201).status_code == 400
     assert not Turn.objects.exists()
+
+
+def test_a_refusal_holds_at_the_very_next_opening(mother, post, opened):
+    remembered(mother, "我喜欢打麻将。", "preference")
+    post(f"{opened}/subtitles", subtitles=[{"sequence": 0, "speaker": "elder", "text": "麻将的事以后别再提了。"}])
+    assert "喜欢打麻将" not in post().json()["authorized_context"]

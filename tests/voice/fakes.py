@@ -149,6 +149,7 @@ class Line:
 
     def speak(self):
         self.begun += 1
+        self.finished = False
         return self
 
     async def add(self, caption, speech):
@@ -159,12 +160,13 @@ class Line:
 
     async def finish(self):
         await self.may_finish.wait()
+        self.finished = True
 
     def stop(self):
         self.stopped += 1
 
     def position(self):
-        return self.at
+        return Position(len(self.played)) if self.finished else self.at
 
 
 class ScriptedCall:

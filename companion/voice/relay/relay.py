@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from companion.voice.keeping import keep
 from companion.voice.line import Caption, Controls, Ending, Line, Mode, Notice, State
 from companion.voice.partner import MAX_TYPED_CHARACTERS, CallEnded, Heard, Partner, Utterance
 from companion.voice.recorder import Recorder
@@ -61,6 +62,7 @@ class Relay:
         self._state: State | None = None
         self._ending: Ending | None = None
         self._now = asyncio.get_running_loop().time
+        self._owed = False
         self._active_at = self._ended_at = self._now()
 
     async def run(self) -> Ending:
@@ -200,8 +202,11 @@ class Relay:
 
         reached_her = bool(theirs and await theirs.finish())
         if not heard:
+            # It was only a noise, and it may have held back the answer to her last words.
+            if self._owed and not reached_her and self._is_latest():
+                await self._answer_ourselves()
             return
-        owed = handling is not Handling.VENDOR or not theirs or (theirs.spoiled and not reached_her)
+        owed = self._owed = handling is not Handling.VENDOR or not theirs or (theirs.spoiled and not reached_her)
         last: Answer | Reply | None = theirs
         if (handling is Handling.TAKE_OVER and not self._ending) or (owed and self._is_latest()):
             last = await self._answer_ourselves()
@@ -217,13 +222,8 @@ class Relay:
         utterance = Utterance(turn, typed=True) if isinstance(turn, str) else await self._transcriber.utterance(turn)
         if not utterance:
             return None, Handling.VENDOR
-        try:
-            heard = await self._partner.hear(utterance, {"relayed": 1})
-        except CallEnded:
-            raise
-        except Exception:
-            logger.exception("A turn could not be kept")
-            self._line.tell(Notice.NOT_SAVED)
+        heard = await keep(self._partner, self._line, utterance, {"relayed": 1})
+        if heard is None:
             return None, Handling.VENDOR
         if heard.manner != self._manner:
             self._manner = heard.manner
@@ -234,6 +234,7 @@ class Relay:
         return heard, await self._rules.handling(utterance.text)
 
     async def _answer_ourselves(self) -> Reply:
+        self._owed = False
         if isinstance(self._answer, Answer):
             self._answer.spoil()
         stage, began = Stage(self._partner, self._line, self._setup, self._tasks), self._now()
