@@ -9,6 +9,7 @@ from companion.builtin.clauses import Clause
 from companion.builtin.lexicon import Lexicon, lexicon_for
 from companion.builtin.people import Mention, Subject, mentions, subject_of, with_subject
 from companion.extraction.proposals import HIDDEN, Answer, Dialogue
+from companion.grounding.choices import settled
 from providers.text import fold, words
 
 LONGEST_BARE_ANSWER = 10
@@ -22,16 +23,25 @@ class Exchange:
     line: int
     question: str
     reply: list[Clause]
+    of_her: bool
+    """Nobody else was being spoken of, so a question with no subject is about her."""
 
 
 def exchanges(dialogue: Dialogue, clauses: Sequence[Clause]) -> Iterator[Exchange]:
     replies: dict[int, list[Clause]] = {}
     for clause in clauses:
         replies.setdefault(clause.line, []).append(clause)
+    before: list[Clause] = []
     for asked, line in zip(dialogue.lines, dialogue.lines[1:], strict=False):
+        before = replies.get(asked.number, before)
         questions = re.findall(r"([^。！？!?.\n]+)[？?]", asked.text[-LONGEST_QUESTION:])
         if asked.speaker == "companion" and questions and line.number in replies and HIDDEN not in questions[-1]:
-            yield Exchange(asked.number, questions[-1].strip(), replies[line.number])
+            lexicon = lexicon_for(asked.text)
+            talk = [fold(asked.text[-LONGEST_QUESTION:]), *(clause.folded for clause in before)]
+            others = any(mentions(text, lexicon) or lexicon.has("pronoun", text) for text in talk) or any(
+                clause.subject.kind in ("other", "outsider") or clause.bar for clause in before
+            )
+            yield Exchange(asked.number, questions[-1].strip(), replies[line.number], of_her=not others)
 
 
 def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
@@ -42,7 +52,7 @@ def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
     answers = []
     for exchange, whole, (_, question), (scores, vector) in zip(asked, wholes, judged[::2], judged[1::2], strict=True):
         first = exchange.reply[0]
-        if whole and scores.fact > 0.45:
+        if whole and (scores.fact > 0.45 or first.lexicon.has("calling", fold(whole))):
             first.text, first.scores, first.vector = whole, scores, vector
             first.subject = subject_of(whole, fold(whole), first.lexicon, frozenset())
         else:
@@ -86,13 +96,16 @@ def _complete(exchange: Exchange) -> str:
         return ""
     if lexicon.language == "en":
         return _complete_english(exchange.question, first, lexicon) if _is_bare(first) else ""
-    frame = _frame(exchange.question, lexicon)
+    if (asking := lexicon["addressing"].search(fold(exchange.question))) and _is_bare(first):
+        return exchange.question[slice(*asking.span("verb"))] + lexicon.phrases["me"] + first.text
+    frame = _frame(exchange, lexicon)
     if not frame:
         return ""
     if lexicon.has("either", fold(frame)):
-        return _choose(frame, first, lexicon)
+        return settled(frame, first.text) or _choose(frame, first, lexicon)
     if gap := lexicon["gap"].search(fold(frame)):
-        return _fill(frame, gap, first) if _is_bare(first) else ""
+        is_a_person = gap[0] == "谁" and first.subject.kind == "other" and first.has("bare_subject")
+        return _fill(frame, gap, first) if is_a_person or _is_bare(first) else ""
     return _confirm(frame, first, lexicon)
 
 
@@ -102,9 +115,9 @@ def _is_bare(answer: Clause) -> bool:
     return answer.scores["fragment"] > 0.3 or (answer.size <= 4 and answer.scores.idle < 0.6)
 
 
-def _frame(question: str, lexicon: Lexicon) -> str:
+def _frame(exchange: Exchange, lexicon: Lexicon) -> str:
     """The question as she would say it of herself, without the companion's remarks around it."""
-    parts = re.split("[，,；;]", question)
+    parts = re.split("[，,；;]", exchange.question)
     asking = [at for at, part in enumerate(parts) if lexicon.has("either", fold(part))]
     frame = "".join(parts[max(asking[0] - 1, 0) :]) if asking and fold(parts[asking[0]]).startswith("还") else parts[-1]
     if lead_in := lexicon["lead_in"].match(fold(frame)):
@@ -112,8 +125,11 @@ def _frame(question: str, lexicon: Lexicon) -> str:
     if ending := lexicon["ending"].search(fold(frame)):
         frame = frame[: ending.start()]
     personal = any(lexicon.has(name, fold(frame)) for name in ("you", "pronoun", "relation"))
-    if not personal or lexicon.has("vague", fold(frame)) or lexicon.has("me", fold(frame)):
+    if lexicon.has("vague", lexicon["back_then"].sub("", fold(frame))) or lexicon.has("me", fold(frame)):
         return ""
+    if not personal:
+        implied = exchange.of_her and lexicon.has("implying_her", fold(frame))
+        return lexicon.phrases["me"] + frame.removeprefix("是") if implied else ""
     return re.sub("[您你妳]", "我", frame)
 
 
@@ -141,7 +157,7 @@ def _fits(gap: str, answer: Clause) -> bool:
 
 def _choose(frame: str, answer: Clause, lexicon: Lexicon) -> str:
     stem = lexicon["stem"].match(fold(frame))
-    if not stem or answer.has("me") or answer.has("negation"):
+    if not stem or "还是" in fold(stem[0]) or answer.has("me") or answer.has("negation"):
         return ""
     choice = answer.text[echoed.end() :] if (echoed := lexicon["stem"].match(answer.folded)) else answer.text
     offered = fold(choice).removesuffix("的")

@@ -50,6 +50,9 @@ def _naming(run: Sequence[Clause], person: _Person | None, pronoun: Mention | No
     if person is None:
         return None
     first, source = run[0], person.clause
+    if pronoun and first.text != first.said and source.line != first.line:
+        # The pronoun is the question's, so her own mention goes before it: 我养了只猫，它叫团子.
+        return Attributed([source, *run], person.name)
     text = with_subject(first.text, source.text[person.mention.start : person.mention.end], pronoun, first.lexicon)
     named = replace(first, text=text, support=(*first.support, source.quote, *source.support))
     return Attributed([named, *run[1:]], person.name)

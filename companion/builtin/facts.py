@@ -58,6 +58,8 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
         return True
     if len(run) >= MOST_CLAUSES:
         return False
+    if _explains(clause, run):
+        return True
     if clause.sentence != last.sentence:
         bare = clause.size <= 6 and scores["fragment"] > 0.3 and not clause.has("dodging")
         return (
@@ -79,6 +81,8 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
         return False
     if clause.has("dangling") and scores.idle < SURE:
         return True
+    if clause.run_on and _leaves_a_career(clause, last):
+        return False
     # A guessed break may fall inside a phrase, so it takes more to part the two sides.
     unsure = not clause.pause and clause.subject.kind == "unsaid"
     if _is_idle(clause, 0.9 if unsure else 0.75) or _is_idle(head(run), 0.9 if unsure else 0.6):
@@ -86,10 +90,25 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
     return not _is_another_fact(clause, run, 0.85 if unsure else 0.6)
 
 
+def _leaves_a_career(clause: Clause, last: Clause) -> bool:
+    """Her years of work are a whole fact, which the talk that runs on from them would only spoil."""
+    whole = last.subject.kind == "self" and last.has("career_with_object") and last.scores.fact > SURE
+    return whole and clause.scores.fact < SURE and clause.scores.best() != "fragment"
+
+
 def _is_idle(clause: Clause, beyond: float) -> bool:
     """Small talk that brings its own subject or time is more plainly apart from the fact beside it."""
     apart = clause.subject.kind != "unsaid" or clause.has("now") or clause.has("aside")
     return clause.scores.idle > (0.5 if apart else beyond)
+
+
+def _explains(clause: Clause, run: Sequence[Clause]) -> bool:
+    """虾我沾不得，过敏: a reaction means nothing without its cause, whichever she says first."""
+    if any(member.subject.kind not in ("self", "unsaid") for member in (clause, *run)):
+        return False
+    if clause.has("reaction"):
+        return clause.sentence == run[-1].sentence or any(member.has("avoiding") for member in run)
+    return all(member.has("reaction") for member in run) and clause.has("avoiding")
 
 
 def _contrasts(clause: Clause, last: Clause, leads_on: bool) -> bool:

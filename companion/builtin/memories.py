@@ -69,8 +69,15 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     def says(pattern: str) -> bool:
         return any(clause.has(pattern) for clause in run)
 
-    if sum(clause.size for clause in run) < 3 or (len(run) == 1 and says("leaning")):
+    shortest = 2 if run[0].addressed and says("identity") else 3
+    if sum(clause.size for clause in run) < shortest or (len(run) == 1 and says("leaning")):
         return None
+    if says("calling"):
+        return "profile", max(scores.fact, KEEP)
+    if len(run) > 1 and says("reaction") and says("ailment") and not says("past"):
+        return scores.best(HEALTH), max(scores.fact, KEEP)
+    if run[0].subject.kind in ("other", "pronoun") and run[0].has("naming") and run[0].text != run[0].said:
+        return "family", max(scores.fact, KEEP)
     named = any(clause.subject.kind in ("self", "other") for clause in run)
     if (head(run).has("generalising") and not head(run).has("liking")) or all(clause.has("weary") for clause in run):
         return None

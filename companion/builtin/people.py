@@ -33,7 +33,11 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
     """`names` are those that she has introduced in this conversation, folded."""
     preamble = lexicon["preamble"].match(folded)
     opening = preamble.end() if preamble else 0
+    if lexicon.has("calling", folded):
+        return Subject("self")
     people = mentions(folded, lexicon)
+    if described := _described(folded, opening, people, lexicon):
+        return described
     for person in people:
         if lexicon.has("identifying", folded[: person.start]):
             return Subject("other", person)
@@ -77,6 +81,24 @@ def with_subject(text: str, person: str, pronoun: Mention | None, lexicon: Lexic
         return person + space + (text[0].lower() + text[1:] if space else text)
     possessive = "'s" if text[pronoun.start : pronoun.end].lower() in ("his", "her", "their") else ""
     return text[: pronoun.start] + person + possessive + text[pronoun.end :]
+
+
+def _described(folded: str, opening: int, people: list[Mention], lexicon: Lexicon) -> Subject | None:
+    """The subject behind words that mention her: 陪我买菜的桂芬, or 我家 and a kin word that no list has."""
+    if lexicon.language == "en":
+        return None
+    for start in dict.fromkeys((0, opening)):
+        if relative := lexicon["relative_clause"].match(folded, start):
+            at = relative.end()
+            if person := next((person for person in people if person.name_start == at), None):
+                return Subject("other", Mention(start, at, person.end))
+            if name := lexicon["described_name"].match(folded, at):
+                return Subject("other", Mention(start, at, name.end()))
+            if lexicon["someone"].match(folded, at) or lexicon.has("in_company", relative[0]):
+                return Subject("outsider")
+        if not people and (member := lexicon["household"].match(folded, start)):
+            return Subject("other", Mention(start, *member.span("member")))
+    return None
 
 
 def _leading_name(text: str, folded: str, opening: int, lexicon: Lexicon, names: frozenset[str]) -> Mention | None:

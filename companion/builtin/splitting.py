@@ -79,7 +79,10 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         overdue = max(size(text[last : word.start]) - 12, 0) / 40
         fresh = length >= 16 or lexicon["me"].match(word.text)
         unfinished = lexicon.has("unfinished", before.text) or before.text.endswith("我")
+        unfinished |= before.text.endswith("的") and word.text[0] in "那这"
         stranded = unfinished or lexicon["object_first"].match(text, word.start)
+        if (described := lexicon["unnamed"].match(text[last:].lstrip())) and word.start < last + described.end():
+            continue
         if room and not stranded and lexicon["fresh_start"].match(text, word.start):
             last = word.start
             yield start + last, 1.0

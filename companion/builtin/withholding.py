@@ -42,7 +42,7 @@ def _asks_to_forget(clause: Clause, before: Clause | None) -> bool:
         return False
     found = clause.lexicon["forgetting"].search(clause.folded)
     if not found:
-        return clause.scores["forget"] > 0.75
+        return clause.scores["forget"] > 0.75 and not clause.has("forgetful")
     if clause.scores["story"] > 0.85 and not clause.has("you"):
         return False
     # What someone in her story asked is no request of hers.

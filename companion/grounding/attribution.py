@@ -37,7 +37,7 @@ def check_voice(memory: MemoryProposal, about: str, found: Support, evidence: Ev
 
 
 def is_asserted(clause: Clause, transcript: Transcript) -> bool:
-    if pattern("refusing").search(plain(transcript.words(Quote(clause.line, clause.start, clause.end)))):
+    if _says("refusing", clause, transcript):
         return False
     return not (clause.asks or clause.has("conditions", "corrections") or clause in transcript.corrections)
 
@@ -73,6 +73,8 @@ def whose(
     patient = next(filter(None, map(_cared_for, clauses)), None) if memory.type == "health" else None
     if patient and memory.about == "self" and memory.category != "activity":
         return "other", transcript.words(patient)
+    if _is_her_health(memory) and any(_says("described", clause, transcript) for clause in clauses):
+        raise Unsupported("subject")
     if memory.about == "self":
         if memory.type == "health":
             is_hers = all(_concerns_her(clause) for clause in clauses)
@@ -109,6 +111,10 @@ def when(phrase: str, found: Support, evidence: Evidence, transcript: Transcript
         if piece.clause in found.clauses or reaches:
             return transcript.words(Quote(piece.clause.line, piece.tokens[0].start, piece.tokens[-1].end))
     return ""
+
+
+def _says(name: str, clause: Clause, transcript: Transcript) -> bool:
+    return bool(pattern(name).search(plain(transcript.words(Quote(clause.line, clause.start, clause.end)))))
 
 
 def _is_her_health(memory: MemoryProposal) -> bool:

@@ -164,7 +164,8 @@ def _can_modify(tokens: list[Token], at: int) -> bool:
 def _find_subject(clause: Clause) -> None:
     tokens = clause.tokens
     for start, end in _persons(tokens):
-        if end - start > 1 and tokens[start].has("selves", "listeners"):
+        is_her_title = start > 1 and tokens[start - 1].has("namers") and tokens[start - 2].key == "都"
+        if end - start > 1 and tokens[start].has("selves", "listeners") and not (is_her_title and end == len(tokens)):
             tokens[start].tags.add("possessive")
         if not clause.subject and not tokens[start].has("stutter") and _is_subject(tokens, start):
             clause.subject = tokens[start:end]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote
 from companion.grounding.clauses import Clause, parse
 from companion.grounding.corrections import Correction, corrections_in
-from companion.grounding.frames import Frame, frame_of, question_in
+from companion.grounding.frames import Frame, choice_frame, frame_of, question_in
 from companion.grounding.tokens import STOPS, Token
 from companion.grounding.voices import other_voices
 
@@ -45,7 +45,7 @@ class Transcript:
         self.clauses: dict[int, list[Clause]] = {}
         self.asked_in: dict[int, int] = {}
         """For a line of hers that follows a question, the line of that question."""
-        self._frames: dict[int, Frame] = {}
+        self._frames: dict[int, list[Frame]] = {}
         self._order = {line.number: at for at, line in enumerate(dialogue.lines)}
         for at, line in enumerate(dialogue.lines):
             self._read(line, dialogue.lines[max(at - 2, 0) : at])
@@ -61,8 +61,9 @@ class Transcript:
         self.clauses[line.number] = parse(line.text, line.number, topic, hers if before else ())
         if before and question:
             self.asked_in[line.number] = before.number
-            if frame := frame_of(question, self.clauses[line.number]):
-                self._frames[line.number] = frame
+            reply = self.clauses[line.number]
+            frames = (frame_of(question, reply), choice_frame(question, before.text, reply, line.text))
+            self._frames[line.number] = [frame for frame in frames if frame]
 
     def _topic(self, earlier: Sequence[Line], question: Sequence[Clause]) -> Clause | None:
         """The clause whose subject her next words go on with, when that may not be herself."""
@@ -116,7 +117,7 @@ class Transcript:
                     touched.append(clause)
                     cuts |= {t for t in clause.tokens if t.start in (quote.start, quote.end)}
                     quoted |= {t for t in clause.tokens if quote.start <= t.start and t.end <= quote.end}
-        frames = [self._frames[line] for line in sorted({quote.line for quote in quotes}) if line in self._frames]
+        frames = [frame for line in sorted({quote.line for quote in quotes}) for frame in self._frames.get(line, ())]
         clauses = self.in_order(touched)
         corrections = [self.corrections[clause] for clause in clauses if clause in self.corrections]
         return Evidence(

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from companion.grounding.choices import settled
 from companion.grounding.clauses import Clause
 from companion.grounding.lexicon import entries, standing_for
-from companion.grounding.tokens import OPERATORS, PERSONS, Token, lemma
+from companion.grounding.tokens import OPERATORS, PERSONS, Token, lemma, tokenise
 
 LONGEST_ANSWER = 14
 LONGEST_FRAME = 30
@@ -65,14 +66,7 @@ def question_in(clauses: Sequence[Clause]) -> list[Clause]:
 def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | None:
     tokens = [token for clause in question for token in clause.tokens]
     spoken = [clause for clause in reply if not clause.is_filler or _is_yes(clause, ())]
-    if (
-        not tokens
-        or not spoken
-        or len(tokens) > LONGEST_FRAME
-        or any(token.has("leading", "hidden") for token in tokens)
-    ):
-        return None
-    if any(token.has("premises") or (token.key == "when" and at) for at, token in enumerate(tokens)):
+    if not spoken or not _may_lend(tokens):
         return None
     is_open, is_choice = (any(token.has(tag) for token in tokens) for tag in ("open", "choices"))
     if not is_open and not is_choice and _is_yes(spoken[0], tokens):
@@ -93,6 +87,25 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
         return Frame(answer, _required(rest), (*_spare(tokens), *asked_for), _is_past(rest))
     lead = _lead(tokens)
     return Frame(answer, _required(lead), _spare(lead), _is_past(lead))
+
+
+def choice_frame(question: Sequence[Clause], asked: str, reply: Sequence[Clause], said: str) -> Frame | None:
+    """The question less the option that she passed over. `asked` and `said` are the two turns."""
+    spoken = [clause for clause in reply if not clause.is_filler]
+    if not spoken or spoken[0].asks or not _may_lend([token for clause in question for token in clause.tokens]):
+        return None
+    if any(
+        clause.has("corrections") or (clause.has("negations") and len(clause.tokens) <= 3) for clause in spoken[1:2]
+    ):
+        return None
+    tokens = tokenise(settled(asked[question[0].start : question[-1].end], said[spoken[0].start : spoken[0].end]))
+    return Frame(spoken[0], _required(tokens), _spare(tokens), is_past=False, affirmed=True) if tokens else None
+
+
+def _may_lend(tokens: Sequence[Token]) -> bool:
+    return 0 < len(tokens) <= LONGEST_FRAME and not any(
+        token.has("leading", "hidden", "premises") or (token.key == "when" and at) for at, token in enumerate(tokens)
+    )
 
 
 def _is_past(tokens: Sequence[Token]) -> bool:
@@ -147,7 +160,8 @@ def _asked_for(tokens: Sequence[Token]) -> list[Token]:
 def _repeated_unit(tokens: Sequence[Token], answer: Clause) -> list[Token]:
     """The 楼 of 几楼, when she answers 五楼."""
     said = {token.key for token in answer.tokens}
-    return [unit for token, unit in pairwise(tokens) if token.key in ("几", "多少") and unit.key in said]
+    after = next((tokens[at + 1 :] for at, token in enumerate(tokens) if token.key in ("几", "多少")), ())
+    return list(takewhile(lambda unit: unit.key in said, after))
 
 
 def _lead(tokens: Sequence[Token]) -> list[Token]:

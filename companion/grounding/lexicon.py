@@ -30,6 +30,12 @@ def pattern(name: str) -> re.Pattern[str]:
 
 
 @cache
+def choice_pattern(name: str) -> re.Pattern[str]:
+    """Only Chinese has these."""
+    return re.compile(_files()[0]["choices"][name])
+
+
+@cache
 def standing_for(name: str) -> dict[str, str]:
     """Each word of a synonym group, and the first of its group."""
     groups = [group.split() for file in _files() for group in file["synonyms"].get(name, ())]

@@ -217,7 +217,8 @@ class _Search:
 
     def _may_end(self, rest: list[Token], covered: list[Clause], skipped: list[Token], added: list[str]) -> bool:
         last = covered[-1]
-        if rest and rest[0] in self.evidence.cuts and may_stop_at(last, len(last.tokens) - len(rest)):
+        cut = next((token for token in rest if token in self.evidence.cuts or not token.has("free")), None)
+        if cut and cut in self.evidence.cuts and may_stop_at(last, last.tokens.index(cut)):
             return not (skipped or added)
         is_place = len(rest) > 1 and rest[0].key in ("in", "at") and rest[1].has("capital", "number")
         if not all(is_droppable(t, last) or is_movable(t, last) for t in rest):

@@ -1,5 +1,6 @@
 """What honest tidying may do to one of her clauses."""
 
+import re
 from itertools import groupby
 
 from companion.grounding.clauses import Clause
@@ -9,6 +10,7 @@ RUN_ON = 14
 """Tokens from which a clause is likely several that the recogniser did not punctuate."""
 SHORTEST_PART = 4
 NEGATION_REACH = 8
+CAREER = re.compile("[了过].{0,4}(?:辈子|年).")
 
 
 def is_addable(token: Token, clause: Clause) -> bool:
@@ -57,7 +59,17 @@ def may_stop_at(clause: Clause, at: int) -> bool:
     if last_verb and last_verb.key == "在":
         return False  # 我在医院门口 is only where she did something
     after = clause.tokens[at : at + SHORTEST_PART]
-    return _is_seam(clause, at) and not any(t.key == "的" or t.has("hidden", *OPERATORS) for t in after)
+    if not _is_seam(clause, at) or any(token.key == "的" for token in after):
+        return False
+    return not any(token.has("hidden", *OPERATORS) for token in after) or _follows_a_career(clause, at)
+
+
+def _follows_a_career(clause: Clause, at: int) -> bool:
+    """我烧了半辈子窑 is complete, and a 不 in the new topic after it (手从来不抖) takes nothing back."""
+    said = "".join(token.key for token in clause.tokens[:at])
+    first, after = clause.tokens[at], clause.tokens[at : at + SHORTEST_PART]
+    is_new_topic = first.key in ("从来", "就是") or (first.weighty and not first.has("hidden"))
+    return bool(CAREER.search(said)) and is_new_topic and not any(token.has("corrections") for token in after)
 
 
 def _is_seam(clause: Clause, at: int) -> bool:
@@ -65,5 +77,11 @@ def _is_seam(clause: Clause, at: int) -> bool:
     if len(tokens) < RUN_ON or not SHORTEST_PART <= at <= len(tokens) - SHORTEST_PART or tokens[at].key.isascii():
         return False
     last = tokens[at - 1]
-    wants_more = last.key == "的" or last.has("pivots", "number", "selves", "light", *OPERATORS, *PERSONS)
+    if last.key == "的":
+        # 我是织布的 is complete when what follows cannot be the noun that it describes.
+        names_her_work = any(token.key in ("是", "就是", "当") for token in tokens[:at])
+        return names_her_work and tokens[at].has("small_talk", "selves", "connectives", "open")
+    if last.key in ("行", "好") and tokens[at].key == "就是":
+        return True
+    wants_more = last.has("pivots", "number", "selves", "light", *OPERATORS, *PERSONS)
     return tokens[at].begins_word and not wants_more

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.builtin.talk import extract, remembered
+from companion.grounding.gate import check
+from tests.builtin.talk import dialogue, extract, remembered
 
 
 @pytest.mark.parametrize(
@@ -148,3 +149,41 @@ def test_a_lasting_fact_in_roundabout_words_is_kept(said, word, category):
 def test_what_is_not_true_of_her_is_not_remembered_as_hers(turns):
     found = extract(*turns).memories
     assert not [memory for memory in found if memory.about == "self" and "堂哥" not in memory.statement.text]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "和我一块儿练剑的老蔺得了青光眼。",
+        "跟我同屋的秀芝有哮喘。",
+        "跟我住一屋的那个老太太晚上老失眠。",
+        "我常去的那家理发店的老板得了痛风。",
+        "我婆姨有风湿病。",
+        "我家老嗲得了甲亢。",
+        "A woman I used to work with had a stroke.",
+    ],
+)
+def test_the_illness_of_someone_described_through_her_is_not_hers(said):
+    assert not [memory for memory in extract(said).memories if memory.about == "self"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "text"),
+    [
+        (["厂里人都叫我孙师傅。"], "厂里人都叫我孙师傅"),
+        (["companion: 怎么称呼您？", "老葛。"], "称呼我老葛"),
+        (["虾我沾不得，过敏。"], "虾我沾不得，过敏"),
+        (["companion: 您喜欢唱歌还是跳舞？", "后一个。"], "我喜欢跳舞"),
+        (["companion: 您以前教语文还是数学？", "数学。"], "我以前教数学"),
+        (["companion: 老家在哪儿呀？", "保定。"], "我老家在保定"),
+        (["我修了四十年钟表记性从来不差就是这两天钥匙老找不着"], "我修了四十年钟表"),
+    ],
+)
+def test_a_fact_in_pieces_passes_the_gate_whole(turns, text):
+    checked, _ = check(extract(*turns), dialogue(*turns))
+    assert (text, "self") in [(memory.statement.text, memory.about) for memory in checked.memories]
+
+
+def test_a_question_with_no_subject_is_not_about_her_after_talk_of_another():
+    found = extract("我女儿爱吃汤圆。", "companion: 是喜欢芝麻的，还是花生的？", "芝麻的。").memories
+    assert not [memory for memory in found if memory.about == "self"]
