@@ -38,7 +38,7 @@ def begin(scope: Scope, kind: str, *, device_id: UUID | None = None) -> Conversa
     return Conversation.objects.create(elder=scope.elder, kind=kind, device_id=device_id, last_turn_at=clock.now())
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def add_turn(
     conversation: Conversation, speaker: str, text: str, *, secrets: Iterable[tuple[int, int]] = (), **fields: Any
 ) -> Turn:

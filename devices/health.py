@@ -7,6 +7,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from companion.replies.intents import detect
 from providers import registry, text
 
 warm = threading.Event()
@@ -25,8 +26,9 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def _warm_up() -> None:
-    registry.warm()
     text.words(text.in_script("你好", "zh-Hant"))
+    detect("你好", "zh-Hans")
+    registry.warm()
     warm.set()
 
 

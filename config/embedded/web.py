@@ -26,6 +26,8 @@ TOO_LARGE = (
     b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%b"
 )
 LINGER_SECONDS = 2
+SWITCH_SECONDS = 0.0005
+"""The loop gives up the interpreter for every packet, and by default waits 5 ms to get it back from a busy thread."""
 
 
 class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
@@ -101,6 +103,7 @@ def _is_no_health_probe(record: logging.LogRecord) -> bool:
 
 def main() -> None:
     may_go_ahead = end_with_parent()
+    sys.setswitchinterval(SWITCH_SECONDS)
     django.setup()
     import_string("config.urls.urlpatterns")
     may_go_ahead.wait()

@@ -30,7 +30,7 @@ def life(db):
     told(elder, "车床", "我修过车床。")
     review.correct(scope, remembered(elder, "我喜欢散步").pk, "她爱散步")
     SummarySentence.objects.create(elder=elder, conversation=call, generation=1, position=0, text="我修过车床")
-    DeclinedTopic.objects.create(elder=elder, text="借钱")
+    DeclinedTopic.objects.create(elder=elder, subject="借钱")
     ContextSnapshot.objects.create(elder=elder, conversation=call, brief={"facts": ["散步"]}, reasons={})
     ExtractionRun.objects.create(conversation=call, generation=1, format_version=1, engine="builtin")
 
