@@ -14,7 +14,7 @@ from uuid import UUID
 from channels.db import database_sync_to_async
 from django.db import transaction
 
-from companion import boundaries, echoes, intake, manners
+from companion import acts, boundaries, echoes, intake, manners, recalling
 from companion.brief import selector, snapshot
 from companion.brief.types import Brief, Fact, Persona
 from companion.grounding.secrets import find_secrets
@@ -30,7 +30,6 @@ from core import clock, conversations, overlays, recordings
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
 from core.models import Conversation, Elder, Mark, SourceKind, Speaker, Turn
-from memory import recall
 from memory.models import Memory
 from providers import opus, registry
 from providers.ports import SAMPLE_RATE, Message, Recogniser, Samples, Synthesiser
@@ -50,6 +49,8 @@ class Call:
 
     recalled: tuple[Fact, ...] = ()
     """What recall found for the last reply."""
+    outcome = acts.Outcome()
+    """What was done within her last turn."""
 
     def __init__(
         self, elder_id: UUID, persona: Persona, device_id: UUID | None, still_bound: Callable[[], bool]
@@ -63,6 +64,7 @@ class Call:
         self._turns, self._checked_at = 0, time.monotonic()
         self._misheard: set[str] = set()
         self._found: list[Memory] = []
+        self._acts = acts.begin()
         with transaction.atomic():
             self._scope = self._access(lock=True)
             self._select()
@@ -111,6 +113,9 @@ class Call:
 
     def is_urgent(self, text: str) -> bool:
         return find_danger(parse(text, self.brief.language)) is not None
+
+    def acts_on(self, text: str) -> bool:
+        return any(act.concerns(text, self.brief.language) for act in self._acts)
 
     async def hear(self, utterance: Utterance, timings: Timings | None = None) -> Heard:
         heard: Heard = await database_sync_to_async(self._hear)(utterance, timings or {})
@@ -197,7 +202,10 @@ class Call:
         # A goodbye that may be misheard gets its answer, but does not cut her off. Nor does one just after danger.
         farewell = not doubtful and detect(masked, self.brief.language) is Intent.FAREWELL
         farewell = farewell and not any(self.is_urgent(message.content) for message in self._unanswered())
+        said = acts.Said(self._scope, masked, turn, tuple(self._history), doubtful, self._device_id)
         self._note(Message("user", masked), text)
+        if self._act(said):
+            basis = None
         if doubtful:
             self._misheard.add(masked)
         if turn and boundaries.refusals_in(masked, self.brief.language):
@@ -205,6 +213,15 @@ class Call:
             self._select()
         voice_for = turn.pk if turn and self._scope.hears_voice else None
         return Heard(overlays.dotted(masked), farewell, manner, basis, voice_for)
+
+    def _act(self, said: acts.Said) -> bool:
+        outcome = acts.hear(self._acts, said)
+        self.outcome = outcome or acts.Outcome()
+        if outcome:
+            self._refresh()
+            self._select()
+            self._reply_epoch = self._scope.elder.epoch
+        return outcome is not None
 
     @transaction.atomic
     def _said(self, text: str, timings: Timings, whole: str) -> None:
@@ -218,6 +235,8 @@ class Call:
             self._note(Message("assistant", masked), text)
             if turn:
                 echoes.note(turn, [*self._selection.rows, *self._found])
+            for act in self._acts:
+                act.played(self._scope, masked, turn)
             if not find_commands(parse(self._last.text, self.brief.language)):
                 self._last_reply = whole
 
@@ -235,16 +254,18 @@ class Call:
         moment = Moment(
             self._persona, self.brief, history, last.text, last.doubtful, (), now, self._last_reply, at_limit
         )
-        memories = list(boundaries.sayable(scope).order_by("-said_at"))
+        asides = (act.aside(scope, self.brief, last.text, history) for act in self._acts)
+        moment = replace(moment, settled="" if expected else self.outcome.reply, aside=next(filter(None, asides), ""))
+        memories = recalling.prepare(scope)
         urgent = any(map(self.is_urgent, [last.text, *(message.content for message in self._unanswered())]))
         timings: dict[str, int] = {}
         return Draft(self._sentences(scope, moment, memories, timings), manner, self._basis(last), urgent, timings)
 
     async def _sentences(
-        self, scope: Scope, moment: Moment, memories: list[Memory], timings: dict[str, int]
+        self, scope: Scope, moment: Moment, memories: recalling.Recollection, timings: dict[str, int]
     ) -> AsyncGenerator[str, None]:
         began = asyncio.get_running_loop().time()
-        found = await recall.relevant(moment.text, memories, remote_allowed=scope.remote_allowed)
+        found = await memories.relevant(moment)
         timings["recall_ms"] = milliseconds_since(began)
         # Added to, not replaced: this draft may be dropped for an earlier one, and "again" repeats an earlier reply.
         self._found = list(dict.fromkeys([*found, *self._found]))[:MOST_FOUND]

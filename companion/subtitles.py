@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from companion import boundaries, intake
+from companion import acts, boundaries, intake
 from companion.brief import selector, snapshot
 from companion.brief.render import render
 from companion.brief.types import Persona
 from companion.models import ContextSnapshot
 from companion.replies import prompting
-from core import clock, conversations, jobs
+from core import clock, conversations, jobs, overlays
 from core.access import Scope
 from core.errors import Forbidden, NotFound
 from core.models import Conversation, SourceKind, Speaker
@@ -77,6 +77,8 @@ def add(scope: Scope, device_id: UUID, conversation_id: UUID, subtitles: Sequenc
                 doubtful=subtitle.confidence is not None and subtitle.confidence < DOUBTFUL_BELOW,
             )
             if turn.speaker == Speaker.ELDER:
+                said = acts.Said(scope, overlays.blanked(turn), turn, (), turn.doubtful, device_id, answerable=False)
+                acts.hear(acts.begin(), said)
                 boundaries.note_refusal(scope, turn)
     if conversation.ended_at and len(taken) > before:
         jobs.enqueue(intake.EXTRACT, scope.elder, conversation.pk)

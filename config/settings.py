@@ -27,6 +27,17 @@ if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
+# Parts of a package that have tables, pages and API routes of their own.
+FEATURES = [
+    "companion.care",
+    "companion.guide",
+    "companion.privacy",
+    "companion.safety",
+    "memory.graph",
+    "memory.observations",
+    "memory.search",
+    "core.notifications",
+]
 INSTALLED_APPS = [
     "config",
     "devices",
@@ -35,6 +46,7 @@ INSTALLED_APPS = [
     "stories",
     "memory",
     "core",
+    *FEATURES,
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from uuid import UUID
 
 from celery import current_app
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from core import clock
 from core.logs import describe
@@ -24,10 +24,10 @@ handlers: dict[str, Callable[[Job], None]] = {}
 """By kind. A handler may run twice for one job, and runs outside any transaction."""
 
 
-def enqueue(kind: str, elder: Elder, target_id: UUID | None = None) -> Job:
-    """Call it in the transaction that makes the work necessary."""
-    job = Job.objects.create(kind=kind, elder=elder, target_id=target_id)
-    if not elder.organisation.throwaway:
+def enqueue(kind: str, elder: Elder, target_id: UUID | None = None, *, run_after: datetime | None = None) -> Job:
+    """Call it in the transaction that makes the work necessary. A job for later is found by the sweep."""
+    job = Job.objects.create(kind=kind, elder=elder, target_id=target_id, run_after=run_after or clock.now())
+    if not (run_after or elder.organisation.throwaway):
         transaction.on_commit(partial(nudge, job.pk))
     return job
 
@@ -54,8 +54,8 @@ def run(job_id: UUID) -> None:
 
 
 def drain(elder: Elder) -> None:
-    """Run her jobs here and now, retries included, until none waits."""
-    while job := waiting().filter(elder=elder).first():
+    """Run her jobs here and now, retries included, until none waits but those meant for later."""
+    while job := waiting().filter(Q(attempts__gt=0) | Q(run_after__lte=clock.now()), elder=elder).first():
         Job.objects.filter(pk=job.pk).update(run_after=clock.now())
         run(job.pk)
 

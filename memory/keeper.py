@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from core import conversations, jobs, overlays
+from core import conversations, overlays
 from core.access import Scope
 from core.models import Elder, Span, Speaker
-from memory import vectors
+from memory import changes
 from memory.models import Memory
 from memory.reading import listed
 
@@ -43,7 +43,7 @@ def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
             memory.content = " ".join(source.quote for source in quotes)
             memory.said_at, memory.vector, memory.embedder = latest.turn.said_at, None, ""
             memory.save()
-            jobs.enqueue(vectors.JOB, elder)
+            changes.note(elder)
 
 
 def _hand_back(memory: Memory) -> None:

@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 
 from django.db.models import Q
 
-from core import conversations, jobs
+from core import conversations
 from core.access import Scope
 from core.models import Span
-from memory import vectors
+from memory import changes
 from memory.models import HEALTH_CATEGORIES, Memory
 from memory.reading import readable
 from memory.wording import clause_gists, gist, is_correcting, lapses_at, touches_health
@@ -45,8 +45,7 @@ def record(scope: Scope, findings: Sequence[Finding]) -> None:
     ]
     for finding in fresh:
         _reconcile(scope, _draft(scope, finding), finding.spans)
-    if fresh:
-        jobs.enqueue(vectors.JOB, scope.elder)
+    changes.note(scope.elder)
 
 
 def _draft(scope: Scope, finding: Finding) -> Memory:

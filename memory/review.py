@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from core import audit, clock, conversations, jobs, ledger
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import Stale
-from memory import vectors
+from memory import changes
 from memory.models import MAX_CONTENT, Memory
 from memory.reading import access_memory, readable
 from memory.wording import touches_health
@@ -56,7 +56,7 @@ def correct(scope: Scope, memory_id: UUID, content: str) -> Memory:
     )
     new.spans.set([*old.spans.all(), conversations.note(scope, content)])
     _supersede(scope, old.pk, old.replaces_id)
-    jobs.enqueue(vectors.JOB, scope.elder)
+    changes.note(scope.elder)
     audit.record(scope, "memory.corrected", new)
     return new
 

@@ -4,56 +4,27 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from companion import boundaries
-from companion.extraction.proposals import Extraction, MemoryProposal, Statement, StoryProposal
+from companion.extraction import findings
+from companion.extraction.citing import Citer
+from companion.extraction.proposals import Extraction, StoryProposal
 from companion.models import ContextSnapshot, SummarySentence
 from core import conversations
 from core.access import Scope
-from core.models import Conversation, Span, Speaker, Turn
-from memory import recording
+from core.models import Conversation, Speaker, Turn
 from memory.wording import touches_health
 from stories import drafting, matching
 from stories import reading as stories
 from stories.models import StoryThread
-from stories.revisions import Cited
-
-
-class Citer:
-    """Turns an extractor's line numbers back into this conversation's turns; no other turn can be named."""
-
-    def __init__(self, scope: Scope, turns: Sequence[Turn]) -> None:
-        self.scope = scope
-        self.turns = {turn.sequence: turn for turn in turns}
-
-    def spans(self, statement: Statement) -> list[Span]:
-        return [conversations.cite(self.scope, self.turns[q.line], q.start, q.end) for q in statement.quotes]
-
-    def cited(self, statement: Statement) -> Cited:
-        return Cited(conversations.storable(statement.text), self.spans(statement))
 
 
 def store(scope: Scope, conversation: Conversation, turns: Sequence[Turn], extraction: Extraction) -> None:
     """Call it under the elder's lock."""
     citer = Citer(scope, turns)
     offered = _note_offer(citer, conversation, extraction)
-    recording.record(scope, [_finding(citer, proposal) for proposal in extraction.memories])
+    findings.store(citer, extraction)
     drafting.record(scope, [_telling(citer, proposal) for proposal in extraction.stories])
     boundaries.record_refusals(scope, turns, offered)
     _summarise(citer, conversation, extraction)
-
-
-def _finding(citer: Citer, proposal: MemoryProposal) -> recording.Finding:
-    cited = citer.cited(proposal.statement)
-    return recording.Finding(
-        content=cited.text,
-        spans=cited.spans,
-        category=proposal.category,
-        about=proposal.about,
-        subject=conversations.storable(proposal.subject),
-        time_phrase=conversations.storable(proposal.time_phrase),
-        confidence=proposal.confidence,
-        importance=proposal.importance,
-        passing=proposal.passing,
-    )
 
 
 def _telling(citer: Citer, proposal: StoryProposal) -> drafting.Telling:

@@ -25,3 +25,7 @@ class Moment:
     """She asks for a loudness or a pace beyond the last step."""
     misheard: frozenset[str] = frozenset()
     """Those of her earlier turns whose recognition was doubtful."""
+    settled: str = ""
+    """The whole reply, when something was done within the turn and she must be told."""
+    aside: str = ""
+    """To be added after an ordinary reply."""

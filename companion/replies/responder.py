@@ -27,6 +27,16 @@ _EMBEDDER_WAIT_SECONDS = 0.5
 async def respond(moment: Moment, chat: Chat | None) -> AsyncGenerator[str, None]:
     """Never empty. It stores nothing, so it may be cancelled at any point."""
     call, reply, messages = await asyncio.to_thread(_read, moment, chat is not None)
+    async with aclosing(_answer(call, reply, messages, chat)) as answer:
+        async for sentence in answer:
+            # An aside that asks something takes the place of the reply's own question.
+            if reply or not (is_question(sentence) and any(map(is_question, sentences(moment.aside)))):
+                yield sentence
+    for sentence in () if reply else sentences(moment.aside):
+        yield sentence
+
+
+async def _answer(call: Call, reply: str, messages: list[Message], chat: Chat | None) -> AsyncGenerator[str, None]:
     if not reply and chat is not None:
         has_spoken = False
         try:
@@ -48,7 +58,7 @@ async def respond(moment: Moment, chat: Chat | None) -> AsyncGenerator[str, None
 
 def _read(moment: Moment, for_model: bool) -> tuple[Call, str, list[Message]]:
     call = Call(moment)
-    reply = scripted_reply(call)
+    reply = moment.settled or scripted_reply(call)
     return call, reply, prompting.messages(call) if for_model and not reply else []
 
 

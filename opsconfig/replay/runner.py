@@ -97,6 +97,7 @@ async def _call(elder_id: UUID, persona: Persona, lines: list[str]) -> dict[str,
         await call.hear(Utterance(line, typed=True))
         reply = (" " if call.brief.language == "en" else "").join([sentence.strip() async for sentence in call.reply()])
         await call.said(reply)
-        turns.append({"reply": reply, "recalled": [fact.text for fact in call.recalled], "alerts": []})
+        recalled = [fact.text for fact in call.recalled]
+        turns.append({"reply": reply, "recalled": recalled, "alerts": list(call.outcome.alerts)})
     await call.close()
     return {"brief": brief, "turns": turns}

@@ -9,16 +9,20 @@ from core import api_tokens, clock
 from core.api.schema import document
 from core.models import Access, AuditEvent, Role
 from tests.api.clients import Caller, bearer, device
+from tests.support import furnishings
 from tests.support.factories import ElderFactory, UserFactory, caregiver, remembered, talk, told, voiced
 
 OWNERS_ONLY = {"export_subject", "list_audit_events", "list_caregivers"}
 EDITS = {"confirm_memory", "correct_memory", "delete_memory", "revise_story", "confirm_story", "reject_story"}
+OWNERS_ONLY |= {name for name, purpose in furnishings.API_PURPOSES.items() if purpose == "manage"}
+EDITS |= {name for name, purpose in furnishings.API_PURPOSES.items() if purpose == "edit"}
 BROKEN = b"{"
 
 
 @pytest.fixture
 def operations(mother, daughter):
     ids = {
+        **furnishings.furnish(mother, daughter),
         "organisation_id": mother.organisation_id,
         "elder_id": mother.pk,
         "conversation_id": talk(mother, "今天天气好").pk,

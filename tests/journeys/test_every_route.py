@@ -51,6 +51,7 @@ def family(transactional_db):
     Consent.objects.create(elder=family.elder, kind="audio", basis="own")
     turn = voiced(family.elder, "我老家在宁波。")
     family.ids = {
+        **family.furnished,
         "organisation_id": family.elder.organisation_id,
         "elder_id": family.elder.pk,
         "conversation_id": turn.conversation_id,
@@ -86,7 +87,11 @@ def test_no_route_or_socket_gives_or_changes_anything_of_hers(family, who):
     before = her_rows()
     for route in routes():
         arguments = arguments_of(route)
-        forbidden = arguments & {*HERS, *(["organisation_id"] if who != "another family" else [])}
+        forbidden = arguments & {
+            *HERS,
+            *(name for name in family.furnished if name.endswith("_id")),
+            *(["organisation_id"] if who != "another family" else []),
+        }
         attempts = [family.ids]
         if own and "elder_id" in arguments and len(forbidden) > 1:
             attempts.append(family.ids | {"elder_id": own.pk})

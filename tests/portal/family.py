@@ -14,6 +14,7 @@ from memory import review as memory_review
 from memory.models import Memory
 from stories import reading, review
 from stories.models import StoryThread
+from tests.support import furnishings
 from tests.support.factories import ElderFactory, caregiver, companion_scope, remembered, talk, told, whole
 
 LATHE = (
@@ -35,6 +36,7 @@ class Family:
     memory: Memory
     thread: StoryThread
     device: Device
+    furnished: dict
 
     def pages(self):
         """Every page that the daughter can open, by route."""
@@ -46,6 +48,7 @@ class Family:
         arguments |= {route: [self.conversation.pk] for route in ("conversation", "delete_conversation")}
         arguments |= {route: [self.device.pk] for route in ("device", "revoke_device")}
         arguments |= {"remove_person": [self.brother.pk]}
+        arguments |= {route: [self.furnished[n] for n in names] for route, (_, *names) in furnishings.PAGES.items()}
         return {
             **{route: reverse(route) for route in ("home", "account", "password_change", "new_organisation")},
             "enrol": reverse("enrol", args=[self.elder.organisation_id]),
@@ -107,8 +110,10 @@ def settled_family():
         thread = review.revise(scope, thread.pk, version=thread.version, title=thread.title, sentences=wordings)
     for earlier in conversations.talks(scope):
         worked_through(earlier, earlier.turns.first())
+    with days_ago(1):
+        furnished = furnishings.furnish(elder, daughter)
     conversation, memory = _evening_call(elder)
-    return Family(elder, daughter, brother, conversation, memory, thread, paired(elder))
+    return Family(elder, daughter, brother, conversation, memory, thread, paired(elder), furnished)
 
 
 def _evening_call(elder):

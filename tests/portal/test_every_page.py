@@ -10,11 +10,13 @@ from core import consents
 from core.models import Access, Role
 from stories.revisions import Cited, add_revision, stored_sentences
 from tests.portal.family import paired, scope_of, url, worked_through
+from tests.support import furnishings
 from tests.support.factories import ElderFactory, caregiver, remembered, talk, told, whole
 
 MANAGING = {"invite_relative", "remove_person", "settings", "history", "data", "erase_words", "erase_elder"}
 MANAGING |= {"device", "revoke_device", "call_settings", "erase_recordings", "delete_conversation"}
-EDITING = {"revise_story", "correct_memory", "delete_memory"}
+MANAGING |= furnishings.pages_for("manage")
+EDITING = {"revise_story", "correct_memory", "delete_memory"} | furnishings.pages_for("edit")
 
 
 def test_private_pages_are_not_cached_and_need_signing_in(client, family):

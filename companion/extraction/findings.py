@@ -1,0 +1,25 @@
+"""Handing checked memories to `memory`."""
+
+from companion.extraction.citing import Citer
+from companion.extraction.proposals import Extraction, MemoryProposal
+from core import conversations
+from memory import recording
+
+
+def store(citer: Citer, extraction: Extraction) -> None:
+    recording.record(citer.scope, [_finding(citer, proposal) for proposal in extraction.memories])
+
+
+def _finding(citer: Citer, proposal: MemoryProposal) -> recording.Finding:
+    cited = citer.cited(proposal.statement)
+    return recording.Finding(
+        content=cited.text,
+        spans=cited.spans,
+        category=proposal.category,
+        about=proposal.about,
+        subject=conversations.storable(proposal.subject),
+        time_phrase=conversations.storable(proposal.time_phrase),
+        confidence=proposal.confidence,
+        importance=proposal.importance,
+        passing=proposal.passing,
+    )
