@@ -10,10 +10,12 @@ app = Celery("weilu")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
+app.autodiscover_tasks(["core"], related_name="schedule")
 
 SECONDS_BETWEEN_RUNS = {
     "core.tasks.sweep_jobs": 10,
     "companion.tasks.sweep_conversations": 60,
+    "core.schedule.run_due": 60,
     "core.tasks.tidy": 24 * 3600,
 }
 # Runs that waited past the next one are dropped, so that a worker never returns to a heap of sweeps.

@@ -9,6 +9,7 @@ from uuid import UUID
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, QuerySet
 
+from core import visits
 from core.errors import Forbidden, NotFound
 from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Turn, User
 
@@ -27,6 +28,7 @@ Viewer = User | AnonymousUser | System
 
 class Purpose(StrEnum):
     VIEW = "view"
+    CARE = "care"
     EDIT = "edit"
     MANAGE = "manage"
     CONVERSE = "converse"
@@ -34,11 +36,13 @@ class Purpose(StrEnum):
 
 
 PURPOSES: dict[str | None, set[Purpose]] = {
-    Role.OWNER: {Purpose.VIEW, Purpose.EDIT, Purpose.MANAGE},
-    Role.EDITOR: {Purpose.VIEW, Purpose.EDIT},
+    Role.OWNER: {Purpose.VIEW, Purpose.CARE, Purpose.EDIT, Purpose.MANAGE},
+    Role.EDITOR: {Purpose.VIEW, Purpose.CARE, Purpose.EDIT},
     Role.READER: {Purpose.VIEW},
+    Role.STAFF: {Purpose.VIEW, Purpose.CARE},
     None: {Purpose.CONVERSE, Purpose.EXTRACT},
 }
+ENDED_BY_DEATH = {Purpose.CARE, Purpose.EDIT, Purpose.CONVERSE}
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,18 @@ class Scope:
 
     @property
     def sees_words(self) -> bool:
-        return self.keeps_words and (self.user is None or Consent.Kind.FAMILY in self.consents)
+        if self.user is None:
+            return self.keeps_words
+        return self.keeps_words and Consent.Kind.FAMILY in self.consents and not self.is_staff
+
+    @property
+    def is_staff(self) -> bool:
+        """Care staff, who see alerts and care facts, and none of her conversations."""
+        return self.role == Role.STAFF
+
+    @property
+    def is_memorial(self) -> bool:
+        return self.elder.presence == Elder.Presence.DECEASED
 
     @property
     def sees_health(self) -> bool:
@@ -73,15 +88,22 @@ class Scope:
         return Consent.Kind.PROVIDERS in self.consents
 
     @property
+    def may_care(self) -> bool:
+        return self.may(Purpose.CARE)
+
+    @property
     def may_edit(self) -> bool:
-        return Purpose.EDIT in PURPOSES[self.role]
+        return self.may(Purpose.EDIT)
 
     @property
     def may_manage(self) -> bool:
-        return Purpose.MANAGE in PURPOSES[self.role]
+        return self.may(Purpose.MANAGE)
+
+    def may(self, purpose: Purpose) -> bool:
+        return purpose in PURPOSES[self.role] and not (self.is_memorial and purpose in ENDED_BY_DEATH)
 
     def require(self, purpose: Purpose) -> None:
-        if purpose not in PURPOSES[self.role]:
+        if not self.may(purpose):
             raise Forbidden
 
     def conversations(self) -> QuerySet[Conversation]:
@@ -126,6 +148,7 @@ def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool
     else:
         raise NotFound
     scope.require(purpose)
+    visits.note(elder.pk)
     return scope
 
 

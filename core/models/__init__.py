@@ -1,7 +1,7 @@
-from core.models.accounts import ApiToken, Membership, Organisation, User
+from core.models.accounts import ApiToken, Membership, Organisation, User, Ward
 from core.models.base import Row
 from core.models.elders import Access, Consent, Elder, Family, Invitation, Role
-from core.models.operations import Attempt, AuditEvent, Job
+from core.models.operations import Attempt, AuditEvent, Chore, Job, Visit
 from core.models.sources import Conversation, Derived, Mark, Recording, SourceKind, Span, Speaker, Turn
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "ApiToken",
     "Attempt",
     "AuditEvent",
+    "Chore",
     "Consent",
     "Conversation",
     "Derived",
@@ -27,4 +28,6 @@ __all__ = [
     "Speaker",
     "Turn",
     "User",
+    "Visit",
+    "Ward",
 ]

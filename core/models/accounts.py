@@ -71,12 +71,22 @@ class Organisation(Row):
         return self.name
 
 
+class Ward(Row):
+    organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="wards")
+    name = models.CharField(_("name"), max_length=60)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Membership(Row):
     """Belonging lets a user enrol an elder. Seeing one takes an Access."""
 
     organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     is_owner = models.BooleanField(default=False)
+    # Where they work as care staff.
+    wards = models.ManyToManyField(Ward, related_name="staff")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation", "user"], name="one_membership")]

@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from core.models.accounts import Membership, Organisation, User
+from core.models.accounts import Membership, Organisation, User, Ward
 from core.models.base import Row
 from providers import ports
 
@@ -52,7 +52,15 @@ class Elder(Row):
         UNITED_KINGDOM = "GB", _("United Kingdom")
         OTHER = "other", _("Somewhere else")
 
+    class Presence(models.TextChoices):
+        HOME = "home", _("At home")
+        AWAY = "away", _("Away, or in hospital")
+        DECEASED = "deceased", _("Has died")
+
     organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="elders")
+    ward = models.ForeignKey(Ward, models.SET_NULL, null=True, blank=True, related_name="elders")
+    presence = models.CharField(max_length=10, choices=Presence, default=Presence.HOME)
+    presence_since = models.DateTimeField(null=True, blank=True)
     family = models.ForeignKey(Family, models.RESTRICT, related_name="elders")
     # Commands take it in place of the id.
     handle = models.SlugField(blank=True, editable=False)
@@ -103,6 +111,7 @@ class Role(models.TextChoices):
     OWNER = "owner", _("Main caregiver")
     EDITOR = "editor", _("Can read and edit")
     READER = "reader", _("Can read")
+    STAFF = "staff", _("Care staff")
 
 
 class Access(Row):
@@ -112,16 +121,19 @@ class Access(Row):
     elder = models.ForeignKey(Elder, models.CASCADE, related_name="accesses")
     role = models.CharField(max_length=20, choices=Role)
     sees_health = models.BooleanField(default=False)
+    # Set when it comes from working on her ward, and so ends when either leaves the ward.
+    ward = models.ForeignKey(Ward, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["membership", "elder"], name="one_access")]
 
 
 class Invitation(Row):
-    """To an organisation and, if it names one, to an elder. It is used once."""
+    """To an organisation and, if it names one, to an elder or a ward. It is used once."""
 
     organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="invitations")
     elder = models.ForeignKey(Elder, models.CASCADE, null=True, related_name="invitations")
+    ward = models.ForeignKey(Ward, models.CASCADE, null=True, related_name="invitations")
     role = models.CharField(max_length=20, choices=Role, blank=True)
     sees_health = models.BooleanField(default=False)
     digest = models.CharField(max_length=64, unique=True)

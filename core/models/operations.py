@@ -19,6 +19,18 @@ class AuditEvent(Row):
     detail = models.JSONField(default=dict)
 
 
+class Visit(Row):
+    """Someone opened one kind of page about her, once or more within an hour."""
+
+    elder = models.ForeignKey(Elder, models.CASCADE, related_name="visits")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    route = models.CharField(max_length=100)
+    hour = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["elder", "hour", "user", "route"], name="one_visit_an_hour")]
+
+
 class Job(Row):
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -35,6 +47,16 @@ class Job(Row):
 
     class Meta:
         indexes = [models.Index(fields=["run_after"], condition=Q(state="waiting"), name="waiting_jobs")]
+
+
+class Chore(models.Model):
+    """When a piece of periodic work last began."""
+
+    name = models.CharField(max_length=200, primary_key=True)
+    began_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Attempt(Row):
