@@ -1,11 +1,10 @@
 """The patterns by which her words are read: one data file for Chinese, in either script, and one for English."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from functools import cache, lru_cache
 
+from companion.replies.data import load
 from memory.ranking.lexicon import Pattern, compile_pattern
 from providers.ports import Language
 from providers.text import HAN, fold
@@ -15,7 +14,7 @@ _CLAUSE = re.compile(r"(?:[^，,。.！!？?；;：:…\n“”\"「」—~～]|
 _SPACED_HAN = re.compile(rf"(?<={HAN.pattern}) (?={HAN.pattern})")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     chinese: bool
     tables: dict[str, dict[str, Pattern]]
@@ -54,6 +53,7 @@ class Line:
         return self.lexicon.finds(key, self.folded)
 
 
+@lru_cache(maxsize=4096)
 def parse(text: str, language: Language) -> Line:
     """Read by the language that she used just now, which need not be the one that she is answered in."""
     original = text.strip()
@@ -70,7 +70,7 @@ def parse(text: str, language: Language) -> Line:
 
 @cache
 def _load(tongue: str) -> Lexicon:
-    data = tomllib.loads((files(__package__) / "lexicons" / f"{tongue}.toml").read_text("utf-8"))
+    data = load("lexicons", tongue)
 
     def expand(source: str) -> str:
         return re.sub(r"%(\w+)%", lambda part: expand(data["parts"][part[1]]), source)

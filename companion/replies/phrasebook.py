@@ -1,13 +1,12 @@
 """The lines that the companion can say without a model, and the prompt's fixed words."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from companion.replies.data import load
 from providers.ports import Language
 
 _DAY_PARTS_FROM_HOUR = (0, 5, 12, 13, 18)
@@ -28,7 +27,7 @@ class Phrasebook:
     unknown_numbers: Mapping[str, str]
 
     def numbers(self, region: str) -> dict[str, str]:
-        return {**self.unknown_numbers, **_data("phrases", "numbers").get(region.upper(), {})}
+        return {**self.unknown_numbers, **load("phrases", "numbers").get(region.upper(), {})}
 
     def month_day(self, day: date) -> str:
         return str(self.calendar["date"].format(month=self.calendar["months"][day.month - 1], day=day.day))
@@ -51,7 +50,7 @@ class Phrasebook:
 
 @cache
 def phrasebook(language: Language) -> Phrasebook:
-    data = _data("phrases", language)
+    data = load("phrases", language)
     topics = {
         name: Topic({key: line for key, line in entry.items() if key != "remarks"}, tuple(entry["remarks"]))
         for name, entry in data["topics"].items()
@@ -60,9 +59,4 @@ def phrasebook(language: Language) -> Phrasebook:
 
 
 def prompt_words(language: Language) -> Mapping[str, Any]:
-    return _data("prompts", language)
-
-
-@cache
-def _data(folder: str, name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / folder / f"{name}.toml").read_text("utf-8"))
+    return load("prompts", language)
