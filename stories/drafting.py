@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,11 +12,10 @@ from core import conversations
 from core.access import Scope
 from core.models import Span, Turn
 from memory.wording import gist
-from stories import matching, reading
+from stories import matching, questions, reading, states
 from stories.models import MAX_TITLE, StoryElement, StoryQuestion, StorySentence, StoryThread
 from stories.revisions import Cited, add_revision, stored_sentences
 
-COOL_DOWN = timedelta(days=7)
 RECENT_THREADS = 200
 TELLING_LENGTH = 16
 """A sentence this long, said again word for word, belongs to the same story."""
@@ -44,21 +43,14 @@ def record(scope: Scope, tellings: Sequence[Telling]) -> None:
 
 def note_offer(thread: StoryThread, question_id: UUID | None, asked_in: Turn, answered_in: Turn | None) -> None:
     """The companion raised this story, so it rests a while, and its question is not asked again."""
-    thread.raise_after = asked_in.said_at + COOL_DOWN
-    thread.save(update_fields=["raise_after"])
-    if question_id is None:
-        return
-    thread.questions.filter(pk=question_id, state__in=UNSETTLED).update(
-        state=StoryQuestion.State.ANSWERED if answered_in else StoryQuestion.State.ASKED,
-        asked_in=asked_in,
-        answered_in=answered_in,
-    )
+    states.rest(thread, asked_in.said_at)
+    if question_id and (question := thread.questions.filter(pk=question_id).first()):
+        questions.asked(question, asked_in)
+        if answered_in:
+            questions.answered(question, answered_in)
 
 
-def pause(thread: StoryThread) -> None:
-    thread.state = StoryThread.State.PAUSED
-    thread.save(update_fields=["state"])
-    thread.questions.filter(state__in=UNSETTLED).update(state=StoryQuestion.State.DECLINED)
+pause = states.pause
 
 
 def _add(scope: Scope, telling: Telling, sentences: Sequence[Cited]) -> None:

@@ -31,6 +31,12 @@ def closest(passage: str, stories: Mapping[UUID, str], at_least: float) -> UUID 
     return best if best and scores[best] >= at_least else None
 
 
+def same_question(one: str, other: str) -> bool:
+    """Whether most of what the shorter one asks about is in the longer."""
+    ours, theirs = sorted((set(_weights(one)), set(_weights(other))), key=len)
+    return one == other or (bool(ours) and len(ours & theirs) >= 0.7 * len(ours))
+
+
 def naming(subject: str, texts: Mapping[UUID, str]) -> list[UUID]:
     """The texts that come nearest to a subject given in a few words: all of those, and none that share nothing."""
     terms = _weights(subject)

@@ -1,19 +1,31 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Derived, Row, Turn, User
+from core.models import Conversation, Derived, Row, Turn, User
 
 MAX_TITLE = 100
 MAX_SENTENCE = 2000
+MAX_REASON = 200
 
 
 class StoryThread(Derived):
     """One experience, however many conversations it takes. Its own spans are those behind its title."""
 
     class State(models.TextChoices):
-        OPEN = "OPEN"
+        OPEN = "OPEN", _("Can continue")
         PAUSED = "PAUSED", _("Not raised for now")
-        CLOSED = "CLOSED"
+        CLOSED = "CLOSED", _("Finished stories")
+
+    class HerWord(models.TextChoices):
+        APPROVED = "approved"
+        WITHHELD = "withheld"
+
+    class Stage(models.TextChoices):
+        CHILDHOOD = "childhood", _("Childhood")
+        YOUTH = "youth", _("Youth")
+        ADULTHOOD = "adulthood", _("Making a home and a living")
+        MIDDLE_YEARS = "middle_years", _("Middle years")
+        LATER_LIFE = "later_life", _("Later life")
 
     class Topic(models.TextChoices):
         CHILDHOOD = "childhood", _("Childhood")
@@ -29,7 +41,17 @@ class StoryThread(Derived):
     # Set when a caregiver chose the title.
     titled_by = models.CharField(max_length=60, blank=True)
     topic = models.CharField(max_length=20, choices=Topic, default=Topic.OTHER)
+    # Set when a caregiver placed it in her life. Otherwise her own time phrases do.
+    placed_in = models.CharField(max_length=20, choices=Stage, blank=True)
+    # Where her phrases place it, kept so that the brief need read no story. Empty when they do not say.
+    stage = models.CharField(max_length=20, choices=Stage, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    # She declined it herself, so no caregiver may reopen it.
+    declined = models.BooleanField(default=False)
+    # What she said on hearing it read back. An approval lasts until the wording changes.
+    her_word = models.CharField(max_length=10, choices=HerWord, blank=True)
+    # Why a caregiver last retitled, paused, closed or reopened it.
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
     # Rises with every change, so that an edit made on an older view is noticed.
     version = models.PositiveIntegerField(default=1)
     last_discussed_at = models.DateTimeField()
@@ -45,12 +67,16 @@ class StoryRevision(Row):
 
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
+        # New material on top of a wording that a person confirmed or wrote.
+        PROPOSED = "proposed", _("New material to review")
         CONFIRMED = "confirmed", _("Confirmed")
         REJECTED = "rejected", _("Rejected")
 
     thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    # The conversation that Weilu drafted it from.
+    conversation = models.ForeignKey(Conversation, models.SET_NULL, null=True, related_name="+")
     # Empty when Weilu drafted it.
     written_by = models.CharField(max_length=60, blank=True)
     reviewed_at = models.DateTimeField(null=True)
@@ -72,8 +98,20 @@ class StorySentence(Derived):
         constraints = [models.UniqueConstraint(fields=["revision", "position"], name="one_sentence_a_place")]
 
 
+class PolishedSentence(Derived):
+    """A language model's smoother wording of a revision. It is always shown as written by AI."""
+
+    revision = models.ForeignKey(StoryRevision, models.CASCADE, related_name="polished")
+    position = models.PositiveIntegerField()
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["revision", "position"], name="one_polished_sentence_a_place")]
+
+
 class StoryElement(Derived):
-    """Who, where, when and what, each in her own phrase."""
+    """One mention of who, where, when or what, in her own phrase."""
 
     class Kind(models.TextChoices):
         PERSON = "person", _("People")

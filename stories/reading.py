@@ -13,8 +13,9 @@ from stories.models import StoryElement, StoryRevision, StorySentence, StoryThre
 
 
 def threads(scope: Scope) -> QuerySet[StoryThread]:
-    """The rejected too, newest first."""
-    return scope.rows(StoryThread).select_related("latest").order_by("-last_discussed_at", "pk")
+    """The rejected too, newest first. For her family, one that she withholds does not exist."""
+    found = scope.rows(StoryThread).select_related("latest").order_by("-last_discussed_at", "pk")
+    return found.exclude(her_word=StoryThread.HerWord.WITHHELD) if scope.user else found
 
 
 def standing(scope: Scope) -> QuerySet[StoryThread]:

@@ -38,6 +38,8 @@ def add_revision(thread: StoryThread, sentences: Sequence[Cited], written_by: st
         for span in set(sentence.spans)
     )
     thread.latest = revision
+    if thread.her_word == StoryThread.HerWord.APPROVED:
+        thread.her_word = ""
     thread.version += 1
     thread.save()
     return revision
