@@ -28,7 +28,7 @@ from companion.voice.partner import CallEnded, Draft, Heard, Timings, Utterance
 from companion.voice.voicing import milliseconds_since
 from core import clock, conversations, overlays, recordings
 from core.access import COMPANION, Purpose, Scope, access_elder
-from core.errors import NotFound
+from core.errors import Forbidden, NotFound
 from core.models import Conversation, Elder, Mark, SourceKind, Speaker, Turn
 from memory.models import Memory
 from providers import opus, registry
@@ -144,7 +144,7 @@ class Call:
     def _access(self, *, lock: bool = False) -> Scope:
         try:
             scope = access_elder(COMPANION, self._elder_id, Purpose.CONVERSE, lock=lock)
-        except NotFound:
+        except (NotFound, Forbidden):
             raise CallEnded from None
         if not self._still_bound():
             raise CallEnded

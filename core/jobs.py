@@ -48,7 +48,7 @@ def due() -> QuerySet[Job]:
 
 
 def run(job_id: UUID) -> None:
-    with _claim(job_id) as claimed:
+    with claim(job_id) as claimed:
         if claimed and (job := waiting().filter(pk=job_id, run_after__lte=clock.now()).first()):
             _attempt(job)
 
@@ -66,9 +66,9 @@ def retry(dead: QuerySet[Job]) -> int:
 
 
 @contextmanager
-def _claim(job_id: UUID) -> Iterator[bool]:
+def claim(row_id: UUID) -> Iterator[bool]:
     """A session's lock dies with its process, so a killed worker's job is free at once and a slow one's never is."""
-    key = job_id.int >> 65
+    key = row_id.int >> 65
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_lock(%s)", [key])
         claimed = cursor.fetchone()[0]

@@ -18,7 +18,7 @@ from companion.voice.engine import Setup
 from companion.voice.line import Controls, Ending, Line
 from companion.voice.partner import CallEnded
 from core.access import COMPANION, Purpose, Scope, access_elder
-from core.errors import NotFound
+from core.errors import Forbidden, NotFound
 from core.models import Elder
 from devices import identity, live
 from devices.models import Device
@@ -103,7 +103,7 @@ async def _watch(device_id: UUID, elder_id: UUID, still_bound: Callable[[], bool
 
 def _signs(device_id: UUID, elder_id: UUID) -> set[tuple[object, ...]]:
     """One query, whose answer changes with the binding, a consent or a setting that an edge shows."""
-    fields = (f"elder__{field}" for field in ("epoch", "consents", "script", "dialect", "hold_to_talk"))
+    fields = (f"elder__{field}" for field in ("epoch", "presence", "consents", "script", "dialect", "hold_to_talk"))
     return set(Device.objects.filter(pk=device_id, elder_id=elder_id).values_list(*fields))
 
 
@@ -112,5 +112,5 @@ def _scope(elder_id: UUID, still_bound: Callable[[], bool]) -> Scope:
         raise CallEnded
     try:
         return access_elder(COMPANION, elder_id, Purpose.CONVERSE)
-    except NotFound:
+    except (NotFound, Forbidden):
         raise CallEnded from None
