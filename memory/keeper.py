@@ -41,7 +41,7 @@ def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
         elif memory.status != Memory.Status.DELETED and not memory.written_by:
             quotes = overlays.sources(elsewhere.filter(turn=latest.turn))
             memory.content = " ".join(source.quote for source in quotes)
-            memory.said_at, memory.vector, memory.embedder = latest.turn.said_at, None, ""
+            memory.said_at = latest.turn.said_at
             memory.save()
             changes.note(elder)
 

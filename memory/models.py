@@ -36,8 +36,14 @@ class Memory(Derived):
         ACTIVE = "active"
         REVIEW = "review", _("Needs checking")
         SUPERSEDED = "superseded"
+        EXPIRED = "expired"
         # Emptied, and kept with its spans so that no rerun restores it.
         DELETED = "deleted"
+
+    class Authority(models.IntegerChoices):
+        OBSERVED = 1, _("Observed")
+        REPORTED = 2, _("Said by someone else")
+        HERS = 3, _("In their own words")
 
     class Doubt(models.TextChoices):
         MISHEARD = "misheard", _("Weilu may have misheard this.")
@@ -54,9 +60,13 @@ class Memory(Derived):
     doubt = models.CharField(max_length=20, choices=Doubt, blank=True)
     confidence = models.FloatField(default=1.0)
     importance = models.FloatField(default=0.5)
+    authority = models.PositiveSmallIntegerField(choices=Authority, default=Authority.HERS)
     said_at = models.DateTimeField()
     # When it happened, in her own phrase. It is never turned into a year.
     time_phrase = models.CharField(max_length=100, blank=True)
+    # The range that we take the phrase to mean, for ordering and search. The end is exclusive.
+    happened_from = models.DateTimeField(null=True)
+    happened_until = models.DateTimeField(null=True)
     valid_until = models.DateTimeField(null=True)
     version = models.PositiveIntegerField(default=1)
     replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replacements")

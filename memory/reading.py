@@ -25,7 +25,7 @@ def current(scope: Scope) -> QuerySet[Memory]:
 def listed(scope: Scope) -> QuerySet[Memory]:
     """What a caregiver manages, newest first: the doubtful and the expired too, since nothing is kept secretly."""
     memories = readable(scope).exclude(status=Memory.Status.SUPERSEDED)
-    return memories.defer("vector").prefetch_related(SPAN_DETAILS).order_by("-said_at", "-updated_at")
+    return memories.prefetch_related(SPAN_DETAILS).order_by("-said_at", "-updated_at")
 
 
 def access_memory(scope: Scope, memory_id: UUID) -> Memory:

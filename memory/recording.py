@@ -12,6 +12,7 @@ from core.models import Span
 from memory import changes
 from memory.models import HEALTH_CATEGORIES, Memory
 from memory.reading import readable
+from memory.times import Lean, find_times
 from memory.wording import clause_gists, gist, is_correcting, lapses_at, touches_health
 
 PLAN_DAYS = 14
@@ -31,6 +32,11 @@ class Finding:
     confidence: float = 1.0
     importance: float = 0.5
     passing: bool = False
+    authority: Memory.Authority = Memory.Authority.HERS
+    change: str = ""
+    """Whether she said that something has "changed", must be "corrected" or is "cancelled"."""
+    replaces: str = ""
+    """Her words for what no longer holds, if she gave any."""
 
 
 def record(scope: Scope, findings: Sequence[Finding]) -> None:
@@ -61,8 +67,13 @@ def _draft(scope: Scope, finding: Finding) -> Memory:
         time_phrase=finding.time_phrase[:100],
         confidence=finding.confidence,
         importance=finding.importance,
+        authority=finding.authority,
         said_at=said_at,
     )
+    lean: Lean = "future" if finding.category == Memory.Category.PLAN else "past"
+    for time in find_times(finding.time_phrase or finding.content, said_at, scope.elder.birth_year, lean=lean):
+        if time.since and not memory.happened_from:
+            memory.happened_from, memory.happened_until = time.since, time.until
     if finding.passing and finding.category == Memory.Category.PLAN:
         memory.valid_until = lapses_at(finding.content, said_at, PLAN_DAYS)
     elif finding.passing:
@@ -78,7 +89,6 @@ def _reconcile(scope: Scope, new: Memory, spans: Sequence[Span]) -> None:
         readable(scope)
         .filter(Q(valid_until=None) | Q(valid_until__gt=new.said_at), about=new.about)
         .filter(category__in=CHANGEABLE if new.category in CHANGEABLE else [new.category])
-        .defer("vector")
     )
     meant = gist(new.content)
     repeats = [old for old in alike if gist(old.content) == meant and _same_term(old, new)]

@@ -71,9 +71,7 @@ def delete(scope: Scope, memory_id: UUID) -> None:
         ledger.record("memory", scope.elder, memory=memory.pk)
         jobs.enqueue(DELETED, scope.elder, memory.pk)
         conversations.delete_notes(memory.spans.all())
-        Memory.objects.filter(pk=memory.pk).update(
-            status=Memory.Status.DELETED, content="", subject="", time_phrase="", vector=None, embedder=""
-        )
+        Memory.objects.filter(pk=memory.pk).update(status=Memory.Status.DELETED, content="", subject="", time_phrase="")
         memory = Memory.objects.filter(replacements=memory, status=Memory.Status.SUPERSEDED).first()
     refresh_live_calls(scope.elder)
 
