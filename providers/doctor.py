@@ -1,6 +1,7 @@
 """Tries each provider for `weilu doctor`. It downloads nothing, and sends only words of its own."""
 
 import asyncio
+import io
 import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -46,6 +47,10 @@ class _Sum(BaseModel):
     total: int
 
 
+class _Colour(BaseModel):
+    colour: Literal["red", "green", "blue"]
+
+
 def examine() -> list[Check]:
     return [
         _try("Voice detector", "Silero", _detects),
@@ -62,6 +67,7 @@ def examine() -> list[Check]:
         _remote("Remote embedder", "EMBEDDING", _remote_embeds),
         _remote("Remote recogniser", "STT", _remote_hears),
         _remote("Remote voice", "TTS", _remote_speaks),
+        _remote("Remote vision", "VISION", _sees),
         relay(),
     ]
 
@@ -189,6 +195,17 @@ def _extracts(endpoint: settings.Endpoint) -> None:
     from providers.remote.chat import RemoteChat
 
     RemoteChat(endpoint).structured([Message("user", "What is the total of 2 and 3?")], _Sum)
+
+
+def _sees(endpoint: settings.Endpoint) -> None:
+    from PIL import Image
+
+    from providers.remote.chat import RemoteChat
+
+    picture = io.BytesIO()
+    Image.new("RGB", (64, 64), "blue").save(picture, "JPEG")
+    seen = RemoteChat(endpoint).structured([Message("user", "What colour is this?", picture.getvalue())], _Colour)
+    _expect(seen.colour == "blue", "it misread the test picture")
 
 
 def _remote_embeds(endpoint: settings.Endpoint) -> None:

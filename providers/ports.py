@@ -37,6 +37,8 @@ class Unreadable(ProviderError):
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+    jpeg: bytes | None = None
+    """A picture, for the vision model only."""
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,16 @@ def chat() -> Chat | None:
 
 
 @cache
+def vision() -> Chat | None:
+    """A model that takes pictures. None when no endpoint is configured."""
+    if not (endpoint := _endpoint("VISION")):
+        return None
+    from providers.remote.chat import RemoteChat
+
+    return RemoteChat(endpoint)
+
+
+@cache
 def local_embedder() -> Embedder:
     """Always the pinned model, which the built-in classifiers were trained on."""
     from providers.local.embedder import MiniLM
@@ -173,7 +183,7 @@ def checks() -> list[Check]:
 
 def reset() -> None:
     """Forgets the configuration, and keeps the models that are loaded."""
-    for chosen in (chat, embedder, recogniser, synthesiser, last_resort_synthesiser):
+    for chosen in (chat, vision, embedder, recogniser, synthesiser, last_resort_synthesiser):
         chosen.cache_clear()
 
 

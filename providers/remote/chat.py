@@ -1,6 +1,7 @@
 """Chat completions: streamed for replies, whole and checked for extraction."""
 
 import asyncio
+import base64
 import json
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
@@ -119,9 +120,16 @@ class RemoteChat:
         """No temperature or token limit: endpoints disagree on their names, and reasoning models refuse them."""
         return {
             "model": self._endpoint.model,
-            "messages": [{"role": message.role, "content": message.content} for message in messages],
+            "messages": [{"role": message.role, "content": _content(message)} for message in messages],
             "extra_body": self._endpoint.extra_body,
         }
+
+
+def _content(message: Message) -> str | list[dict[str, Any]]:
+    if message.jpeg is None:
+        return message.content
+    picture = f"data:image/jpeg;base64,{base64.b64encode(message.jpeg).decode()}"
+    return [{"type": "image_url", "image_url": {"url": picture}}, {"type": "text", "text": message.content}]
 
 
 async def _chunks(response: openai.AsyncAPIResponse[Any]) -> AsyncGenerator[str, None]:

@@ -1,4 +1,4 @@
-"""Reads the WEILU_LLM_*, WEILU_EMBEDDING_*, WEILU_STT_* and WEILU_TTS_* variables."""
+"""Reads the WEILU_LLM_*, WEILU_EMBEDDING_*, WEILU_STT_*, WEILU_TTS_* and WEILU_VISION_* variables."""
 
 import json
 import math
@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 from providers.ports import Unavailable
 
-Service = Literal["LLM", "EMBEDDING", "STT", "TTS"]
-SERVICES: tuple[Service, ...] = ("LLM", "EMBEDDING", "STT", "TTS")
-TIMEOUTS: dict[Service, float] = {"LLM": 120, "EMBEDDING": 10, "STT": 10, "TTS": 8}
+Service = Literal["LLM", "EMBEDDING", "STT", "TTS", "VISION"]
+SERVICES: tuple[Service, ...] = ("LLM", "EMBEDDING", "STT", "TTS", "VISION")
+TIMEOUTS: dict[Service, float] = {"LLM": 120, "EMBEDDING": 10, "STT": 10, "TTS": 8, "VISION": 60}
 
 
 class Misconfigured(Unavailable):

@@ -1,0 +1,101 @@
+"""Which of her words mean one person. One query, on a table with a row for each time she paired two of them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from core.access import Scope
+from memory import reading
+from memory.graph import kinship
+from memory.graph.models import Alias, Entity
+from memory.models import Memory
+from providers.text import fold
+
+
+@dataclass
+class Identity:
+    """One person."""
+
+    own: list[Entity]
+    """Words that mean this person and no other."""
+    shared: list[Entity] = field(default_factory=list)
+    """Roles that others fill too: 女儿, where there are two."""
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Folded, with each role's synonyms."""
+        return frozenset(word for entity in (*self.own, *self.shared) for word in words_for(entity))
+
+
+def groups(scope: Scope) -> list[frozenset[str]]:
+    """For recall: each person's folded words. 女儿 is in both daughters' groups, and neither name in the other's."""
+    return [person.words for person in identities(scope) if len(person.own) + len(person.shared) > 1]
+
+
+def expand(text: str, among: Iterable[frozenset[str]]) -> set[str]:
+    """The other words for whomever `text` mentions. A name, or 大女儿, rules out the other daughter."""
+    folded, people = fold(text), list(among)
+    words = sorted({word for person in people for word in person if word in folded}, key=len, reverse=True)
+    if not words:
+        return set()
+    said = set(re.findall("|".join(map(whole_word, words)), folded))
+    meant = [person for person in people if person & said]
+    return {
+        word for person in meant if not any(person & said < other & said for other in meant) for word in person
+    } - said
+
+
+def whole_word(word: str) -> str:
+    """A pattern. Chinese has no word boundaries, and Ann is not in Annual."""
+    before, after = ("[A-Za-z0-9]" if edge.isascii() else "" for edge in (word[0], word[-1]))
+    return (f"(?<!{before})" if before else "") + re.escape(word) + (f"(?!{after})" if after else "")
+
+
+def words_for(entity: Entity) -> set[str]:
+    return kinship.synonyms(entity.key) if entity.kind == Entity.Kind.ROLE else {entity.key}
+
+
+def visible(scope: Scope) -> QuerySet[Alias]:
+    """A daughter keeps her name when the plan that gave it has lapsed, or has been overtaken."""
+    trusted = reading.readable(scope).exclude(status=Memory.Status.REVIEW).filter(pk=OuterRef("memory"))
+    return scope.rows(Alias).filter(Q(memory=None) | Exists(trusted))
+
+
+def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:
+    """Everyone with an alias, and everyone among `others`."""
+    aliases = list(visible(scope).select_related("entity", "same_as").order_by("created_at", "pk"))
+    entities = dict.fromkeys([*(end for alias in aliases for end in (alias.entity, alias.same_as)), *others])
+    person_of = {entity: Identity([entity]) for entity in entities}
+    parted = {frozenset((alias.entity, alias.same_as)) for alias in aliases if alias.apart}
+    holders: dict[Entity, list[Entity]] = defaultdict(list)
+    for alias in aliases:
+        if frozenset((alias.entity, alias.same_as)) in parted:
+            continue
+        if alias.written_by or alias.entity.kind == alias.same_as.kind:
+            _join(person_of, alias.entity, alias.same_as)
+        else:
+            holders[alias.entity].append(alias.same_as)
+    roles = [entity for entity in entities if entity.kind == Entity.Kind.ROLE]
+    # 大女儿 is settled before 女儿.
+    for role in sorted(roles, key=lambda role: kinship.general(role.key) == role.key):
+        narrower = [other for other in roles if other != role and kinship.general(other.key) == role.key]
+        candidates = [other for other in (*holders[role], *narrower) if frozenset((role, other)) not in parted]
+        people = list({id(person_of[other]): person_of[other] for other in candidates}.values())
+        if len(people) == 1 and not narrower and not kinship.is_plural(role.key):
+            _join(person_of, people[0].own[0], role)
+        else:
+            for person in people:
+                if role not in person.own:
+                    person.shared.append(role)
+    return list({id(person): person for person in person_of.values()}.values())
+
+
+def _join(person_of: dict[Entity, Identity], first: Entity, second: Entity) -> None:
+    kept, joined = person_of[first], person_of[second]
+    if kept is not joined:
+        kept.own += joined.own
+        kept.shared += joined.shared
+        person_of.update(dict.fromkeys(joined.own, kept))
