@@ -17,6 +17,12 @@ SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key()
 PUBLIC_URL = env.str("WEILU_PUBLIC_URL", default="").rstrip("/")
 OPEN_SIGNUP = env.bool("WEILU_OPEN_SIGNUP", default=True)
 ERASURE_LEDGER = home() / "erasures.jsonl"
+SILENT_AFTER_DAYS = env.int("WEILU_SILENT_AFTER_DAYS", default=3)
+# 0 keeps them until someone erases them.
+KEEP_DAYS = {
+    kind: env.int(f"WEILU_KEEP_{kind.upper()}_DAYS", default=days)
+    for kind, days in {"audio": 0, "conversations": 0, "access_log": 365, "history": 0}.items()
+}
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("WEILU_ALLOWED_HOSTS", default=[])]
 BEHIND_PROXY = PUBLIC_URL.startswith("https://")
@@ -53,6 +59,9 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -113,6 +122,9 @@ LOGIN_URL = "signin"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "signin"
 PASSWORD_RESET_TIMEOUT = 2 * 3600
+OTP_TOTP_ISSUER = "Weilu"
+# The sign-in throttle counts wrong codes with wrong passwords.
+OTP_TOTP_THROTTLE_FACTOR = OTP_STATIC_THROTTLE_FACTOR = 0
 
 # With no mail server, letters are left as files for whoever runs the machine.
 EMAIL_CONFIGURED = bool(env.str("EMAIL_URL", default=""))
@@ -122,6 +134,12 @@ EMAIL_TIMEOUT = 15
 if EMAIL_CONFIGURED:
     vars().update(env.email("EMAIL_URL"))
 DEFAULT_FROM_EMAIL = env.str("WEILU_FROM_EMAIL", default="weilu@localhost")
+
+# Where `weilu up` listens. Links in alerts lead there when there is no public address.
+LOCAL_URL = env.str("WEILU_LOCAL_URL", default="http://127.0.0.1:8000")
+ALERT_PRIVATE_NETWORKS = env.list("WEILU_ALERT_PRIVATE_NETWORKS", default=[])
+ALERT_ESCALATION_SECONDS = env.int("WEILU_ALERT_ESCALATION_SECONDS", default=180)
+SMS_URL = env.str("WEILU_SMS_URL", default="")
 
 LANGUAGE_CODE = "zh-hans"
 LANGUAGES = [("zh-hans", "简体中文"), ("zh-hant", "繁體中文"), ("en", "English")]

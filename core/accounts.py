@@ -5,6 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from core import invitations
@@ -74,6 +75,6 @@ def _create_user(email: str, name: str, password: str) -> User:
         raise ValidationError({"password": error.messages}) from None
     try:
         with transaction.atomic():
-            return User.objects.create_user(user.email, password, name=user.name)
+            return User.objects.create_user(user.email, password, name=user.name, language=get_language() or "")
     except IntegrityError:
         raise ValidationError({"email": _("There is already an account with this email.")}) from None

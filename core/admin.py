@@ -3,17 +3,29 @@
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
+from django.contrib.admin.forms import AdminAuthenticationForm
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_otp.plugins.otp_static.admin import StaticDevice
+from django_otp.plugins.otp_totp.admin import TOTPDevice
 
 from core import api_tokens, jobs
 from core.models import AuditEvent, Elder, Job, Organisation, Row, User
+from core.portal.account_forms import AskingForCode
 
 R = TypeVar("R", bound=Row)
 
+
+class OpsSignInForm(AskingForCode, AdminAuthenticationForm):
+    pass
+
+
 admin.site.site_header = admin.site.site_title = _("Weilu operations")
+admin.site.login_form, admin.site.login_template = OpsSignInForm, "admin/signin.html"
+# Importing them registered pages that show caregivers' keys.
+admin.site.unregister([StaticDevice, TOTPDevice])
 
 
 class OpsAdmin(admin.ModelAdmin[R]):

@@ -1,12 +1,15 @@
 """Enrolling an elder and keeping her settings."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
-from core import audit
+from core import audit, clock
 from core.access import Purpose, Scope, access_elder, locked, refresh_live_calls
 from core.errors import NotFound
 from core.models import Access, Elder, Family, Membership, Organisation, Role
@@ -23,6 +26,9 @@ SETTINGS = (
     "needs_memory_support",
 )
 CALL_SETTINGS = ("end_of_turn_ms", "hold_to_talk", "loudness", "pace")
+
+on_leaving: list[Callable[[Elder], None]] = []
+"""What other apps let go of when she has died or is erased."""
 
 
 @transaction.atomic
@@ -44,6 +50,29 @@ def update(scope: Scope, **settings: Any) -> Elder:
         refresh_live_calls(scope.elder)
     audit.record(scope, "elder.updated")
     return scope.elder
+
+
+@transaction.atomic
+def set_presence(scope: Scope, presence: str) -> None:
+    """Any carer may say that she is away or back. A death is her main caregiver's to record, or to take back."""
+    scope = locked(scope, Purpose.VIEW)
+    elder = scope.elder
+    scope.require(Purpose.MANAGE if Elder.Presence.DECEASED in (presence, elder.presence) else Purpose.CARE)
+    if presence not in Elder.Presence.values:
+        raise ValidationError({"presence": _("Choose one of these.")})
+    if presence == elder.presence:
+        return
+    elder.presence, elder.presence_since = presence, clock.now()
+    elder.save(update_fields=["presence", "presence_since"])
+    if presence == Elder.Presence.DECEASED:
+        leave(elder)
+    audit.record(scope, "presence.changed", presence=presence)
+
+
+def leave(elder: Elder) -> None:
+    refresh_live_calls(elder)
+    for let_go in on_leaving:
+        let_go(elder)
 
 
 def find(id_or_handle: str) -> Elder:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock, tokens
+from core import audit, clock, tokens, wards
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, NotFound
 from core.models import Access, AuditEvent, Invitation, Membership, Role, User
@@ -36,9 +36,34 @@ def invite_to_organisation(membership: Membership) -> str:
     return _issue(Invitation(organisation=membership.organisation), membership.user)
 
 
+@transaction.atomic
+def invite_to_ward(membership: Membership, ward_id: UUID) -> str:
+    ward = wards.access_ward(membership, ward_id, managing=True)
+    return _issue(Invitation(organisation=ward.organisation, ward=ward, role=Role.STAFF), membership.user)
+
+
+def unused(scope: Scope) -> QuerySet[Invitation]:
+    waiting = scope.elder.invitations.filter(expires_at__gt=clock.now()).select_related("invited_by")
+    return waiting.order_by("created_at") if scope.may_manage else waiting.none()
+
+
+@transaction.atomic
+def withdraw(scope: Scope, invitation_id: UUID) -> None:
+    """For a link that went to the wrong person."""
+    scope = locked(scope, Purpose.MANAGE)
+    if not unused(scope).filter(pk=invitation_id).delete()[0]:
+        raise NotFound
+    audit.record(scope, "invitation.withdrawn")
+
+
+@transaction.atomic
+def withdraw_from_ward(membership: Membership, ward_id: UUID) -> None:
+    wards.access_ward(membership, ward_id, managing=True).invitations.all().delete()
+
+
 def find(token: str) -> Invitation:
     usable = Invitation.objects.filter(digest=tokens.digest(token), expires_at__gt=clock.now())
-    if invitation := usable.select_related("organisation", "elder", "invited_by").first():
+    if invitation := usable.select_related("organisation", "elder", "ward", "invited_by").first():
         return invitation
     raise NotFound
 
@@ -50,7 +75,10 @@ def accept(user: User, token: str) -> Invitation:
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise NotFound
     membership, _created = Membership.objects.get_or_create(organisation=invitation.organisation, user=user)
+    if invitation.ward:
+        wards.add_staff(invitation.ward, membership)
     if invitation.elder:
+        membership.accesses.filter(elder=invitation.elder).exclude(ward=None).delete()
         Access.objects.get_or_create(
             membership=membership,
             elder=invitation.elder,
@@ -70,12 +98,16 @@ def remove_caregiver(scope: Scope, access_id: UUID) -> None:
     access = caregivers(scope).filter(pk=access_id).first()
     if access is None:
         raise NotFound
+    if access.ward_id:
+        raise ValidationError(_("They work on the ward, and lose access when they leave it or the ward is changed."))
     if not caregivers(scope).filter(role=Role.OWNER).exclude(pk=access.pk).exists():
         raise ValidationError(_("The only main caregiver cannot be removed."))
     # Links that they made would let them back in.
     scope.elder.invitations.filter(invited_by=access.membership.user).delete()
     audit.record(scope, "access.removed", access.membership.user)
     access.delete()
+    if scope.elder.ward:
+        wards.grant_accesses(scope.elder.ward)
 
 
 def _issue(invitation: Invitation, inviter: User) -> str:

@@ -1,15 +1,18 @@
-"""Handing over and erasing what is kept about an elder."""
+"""Handing over and erasing what is kept about an elder, or a whole organisation."""
 
 from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from core import audit, conversations, elders, keepers, ledger, recordings
+from core import audit, conversations, elders, keepers, ledger, recordings, tables
 from core.access import Purpose, Scope, locked, refresh_live_calls
-from core.models import Conversation, Recording
+from core.errors import Forbidden
+from core.models import Conversation, Elder, Membership, Organisation, Recording, Role, User
 from core.retraction import Passage, retract
 
 EXPORT_FORMAT = 1
@@ -40,7 +43,11 @@ def export(scope: Scope) -> dict[str, Any]:
 @transaction.atomic
 def erase_conversation(scope: Scope, conversation_id: UUID) -> None:
     scope = locked(scope, Purpose.MANAGE)
-    conversation = conversations.access_conversation(scope, conversation_id)
+    discard(scope, conversations.access_conversation(scope, conversation_id))
+
+
+def discard(scope: Scope, conversation: Conversation) -> None:
+    """With all that came of it. Call it under her lock."""
     ledger.record("conversation", scope.elder, conversation=conversation.pk)
     retract(scope, [Passage(turn, 0, len(turn.text)) for turn in conversation.turns.all()], erase=False)
     audit.record(scope, "conversation.erased", conversation)
@@ -60,20 +67,54 @@ def erase_recordings(scope: Scope) -> None:
 def erase_words(scope: Scope) -> None:
     """Everything that she said and all that was made from it. Her settings, consents and devices stay."""
     scope = locked(scope, Purpose.MANAGE)
-    ledger.record("words", scope.elder)
-    for keeper in keepers.registered:
-        keeper.erase(scope.elder)
-    _delete(scope.elder.conversations.all())
-    refresh_live_calls(scope.elder)
+    _erase_words(scope.elder)
     audit.record(scope, "words.erased")
 
 
 @transaction.atomic
 def erase_elder(scope: Scope) -> None:
-    erase_words(scope)
-    ledger.record("elder", scope.elder)
+    scope = locked(scope, Purpose.MANAGE)
     audit.record(scope, "elder.erased")
-    scope.elder.delete()
+    _erase_elder(scope.elder)
+
+
+@transaction.atomic
+def close_organisation(membership: Membership) -> None:
+    """Running a care home gives no one the right to erase another family's parent."""
+    if not membership.is_owner:
+        raise Forbidden
+    organisation = Organisation.objects.select_for_update().get(pk=membership.organisation_id)
+    if organisation.elders.exclude(accesses__in=membership.accesses.filter(role=Role.OWNER)).exists():
+        raise ValidationError(
+            _("Other families still keep someone here. Ask them to take a copy and remove their parent first.")
+        )
+    erase_organisation(organisation)
+
+
+@transaction.atomic
+def erase_organisation(organisation: Organisation) -> None:
+    """The accounts of members who belong nowhere else go too."""
+    for elder in organisation.elders.select_for_update(no_key=True).order_by("pk"):
+        _erase_elder(elder)
+    members = list(organisation.memberships.values_list("user", flat=True))
+    organisation.delete()
+    User.objects.filter(pk__in=members, memberships=None, is_staff=False).delete()
+
+
+def _erase_words(elder: Elder) -> None:
+    ledger.record("words", elder)
+    for keeper in keepers.registered:
+        keeper.erase(elder)
+    _delete(elder.conversations.all())
+    refresh_live_calls(elder)
+
+
+def _erase_elder(elder: Elder) -> None:
+    tables.delete_files(elder)
+    elders.leave(elder)
+    _erase_words(elder)
+    ledger.record("elder", elder)
+    elder.delete()
 
 
 def _delete(doomed: QuerySet[Conversation]) -> None:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from core import second_factor
 from core.errors import Throttled
 from core.models import User
 from core.models.accounts import plain_email
@@ -21,7 +22,7 @@ class ThrottledBackend(ModelBackend):
     def authenticate(
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
     ) -> User | None:
-        """Too many tries raise a ValidationError with the code `throttled`, which every sign-in form shows."""
+        """Raises a ValidationError, which every sign-in form shows, with the code `throttled` or `second_factor`."""
         email = plain_email(username or kwargs.get("email", ""))
         try:
             from_address = PER_ADDRESS.spend(client_address(request) if request else "")
@@ -34,6 +35,16 @@ class ThrottledBackend(ModelBackend):
             ) from None
         user = super().authenticate(request, username=email, password=password)
         if user:
+            _check_second_factor(user, kwargs.get("code") or (request.POST.get("code", "") if request else ""))
             PER_ACCOUNT.forgive(email)
             from_address.delete()
         return user
+
+
+def _check_second_factor(user: User, code: str) -> None:
+    if not second_factor.is_on(user):
+        return
+    if not code:
+        raise ValidationError(_("Enter the code from your authenticator app."), code="second_factor")
+    if not second_factor.accepts(user, code):
+        raise second_factor.wrong_code()

@@ -20,6 +20,12 @@ def note(elder_id: UUID) -> None:
         reached.add(elder_id)
 
 
+def part_of(route: str) -> str:
+    """`elders/<id>/stories/<id>/` and `api/v1/subjects/<id>/stories` are both `stories`."""
+    names = (name for name in route.split("/") if not name.startswith("<"))
+    return next((name for name in names if name not in ("api", "v1", "elders", "subjects")), "")
+
+
 def logging_visits(respond: Respond) -> Respond:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         reached: set[UUID] = set()
@@ -29,9 +35,9 @@ def logging_visits(respond: Respond) -> Respond:
         finally:
             _reached.reset(token)
         if reached and response.status_code < 300 and request.resolver_match and request.user.is_authenticated:
-            hour, route = clock.now().replace(minute=0, second=0, microsecond=0), request.resolver_match.view_name
+            hour, route = clock.now().replace(minute=0, second=0, microsecond=0), part_of(request.resolver_match.route)
             still_there = Elder.objects.filter(pk__in=reached, accesses__membership__user=request.user)
-            visits = [Visit(elder=elder, user=request.user, route=route[:100], hour=hour) for elder in still_there]
+            visits = [Visit(elder=elder, user=request.user, route=route, hour=hour) for elder in still_there]
             Visit.objects.bulk_create(visits, ignore_conflicts=True)
         return response
 

@@ -15,6 +15,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from core import clock, tokens
 from core.throttle import Limit
+from devices import sharing
 from devices.models import Device
 
 CODE_LIFE = timedelta(minutes=10)
@@ -79,6 +80,7 @@ def recognise(token: str) -> Device | None:
     holder = Device.objects.filter(token_digest=tokens.digest(token))
     with transaction.atomic():
         holder.update(last_seen_at=clock.now())
+        sharing.end_lapsed(holder)
         device = holder.select_related("elder").first()
         if device:
             _keep_code_live(device)

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Elder, Row
+from core.models import Elder, Row, Ward
 
 
 class Device(Row):
@@ -15,6 +15,9 @@ class Device(Row):
 
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.BROWSER)
     elder = models.ForeignKey(Elder, models.CASCADE, null=True, blank=True, related_name="devices")
+    # A ward's shared tablet is lent to one resident at a time, and between loans is no one's.
+    ward = models.ForeignKey(Ward, models.CASCADE, null=True, editable=False, related_name="tablets")
+    lent_until = models.DateTimeField(null=True, editable=False)
     name = models.CharField(_("name"), max_length=60, blank=True, validators=[ProhibitNullCharactersValidator()])
     token_digest = models.CharField(max_length=64, unique=True, editable=False)
     # Of its MAC address and Client-Id together, by which hardware is known at boot. Blank for a browser.

@@ -34,6 +34,7 @@ class IssuedToken(Token):
 class NewToken(Body):
     email = serializers.CharField(max_length=254)
     password = serializers.CharField(max_length=4096, trim_whitespace=False, style={"input_type": "password"})
+    code = serializers.CharField(max_length=20, required=False, help_text="If two-factor sign-in is on.")
     name = serializers.CharField(max_length=60, default="API", help_text="What it is for.")
 
 
@@ -71,7 +72,7 @@ class TokensView(ApiView):
     def post(self, request: Request) -> Response:
         """It lasts until it is revoked, the password changes or the account is deactivated."""
         body = self.body(NewToken)
-        user = authenticate(request._request, username=body["email"], password=body["password"])
+        user = authenticate(request._request, username=body["email"], password=body["password"], code=body.get("code"))
         if user is None:
             raise AuthenticationFailed(_("The email or the password is wrong."))
         token, secret = api_tokens.issue(user, body["name"])

@@ -55,6 +55,8 @@ def _as_refusal(error: Exception) -> drf.APIException | None:
             return drf.Throttled(error.seconds)
         case django.ValidationError(code="throttled", params={"minutes": minutes}):
             return drf.Throttled(minutes * 60)
+        case django.ValidationError(code="second_factor"):
+            return Refusal(401, "second_factor", error.messages[0])
         case django.ValidationError():
             return drf.ValidationError(error.message_dict if hasattr(error, "error_dict") else error.messages)
         case django.RequestDataTooBig():

@@ -38,6 +38,9 @@ class User(Row, AbstractBaseUser, PermissionsMixin):
     name = models.CharField(_("name"), max_length=60)
     is_active = models.BooleanField(_("active"), default=True)
     is_staff = models.BooleanField(_("ops staff"), default=False)
+    wants_weekly_letter = models.BooleanField(default=True)
+    # For what is written to her outside a request. Blank falls back on the elder's.
+    language = models.CharField(max_length=10, blank=True)
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = EMAIL_FIELD = "email"

@@ -160,6 +160,10 @@ class Consent(Row):
     kind = models.CharField(max_length=20, choices=Kind)
     basis = models.CharField(max_length=20, choices=Basis)
     recorded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # Who decided, by name, so that the record outlives the account.
+    given_by = models.CharField(max_length=60, blank=True)
+    on_her_page = models.BooleanField(default=False)
+    withdrawn_on_her_page = models.BooleanField(default=False)
     withdrawn_at = models.DateTimeField(null=True)
     withdrawn_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 

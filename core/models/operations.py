@@ -24,6 +24,7 @@ class Visit(Row):
 
     elder = models.ForeignKey(Elder, models.CASCADE, related_name="visits")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # The part of the address that names what was opened, such as `stories`.
     route = models.CharField(max_length=100)
     hour = models.DateTimeField()
 

@@ -6,10 +6,12 @@ from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from core.models import Organisation
 from core.models.accounts import plain_email
 
+CODE_HELP = _("Six digits from your authenticator app, or one of your recovery codes.")
 PASSWORD_HELP = _("At least 8 characters, and not only digits.")
 # Django 5.2 has no Simplified Chinese for its commonest refusal. Marking it here puts it in our catalogues.
 ngettext_lazy(
@@ -64,7 +66,29 @@ class OrganisationForm(forms.Form):
     name = forms.CharField(label=_("Name of the household or care home"), max_length=100)
 
 
-class SignInForm(auth_forms.AuthenticationForm):
+def code_field(help_text: StrOrPromise = "") -> forms.CharField:
+    attrs = {"autocomplete": "one-time-code", "autocapitalize": "none", "class": "code-input"}
+    return forms.CharField(
+        label=_("Verification code"), help_text=help_text, max_length=20, widget=forms.TextInput(attrs)
+    )
+
+
+class AskingForCode(auth_forms.AuthenticationForm):
+    """The field appears only once the password was right. The backend reads it from the request."""
+
+    def clean(self) -> dict[str, Any]:
+        try:
+            return super().clean()
+        except forms.ValidationError as refusal:
+            if refusal.code == "second_factor":
+                self.fields["code"] = code_field(CODE_HELP)
+                self.fields["code"].widget.attrs["autofocus"] = True
+                self.fields["username"].widget.attrs.pop("autofocus", None)
+                self.fields["password"].widget.render_value = True
+            raise
+
+
+class SignInForm(AskingForCode):
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("That email and password do not match. Please try again."),

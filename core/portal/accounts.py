@@ -2,19 +2,21 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from core import accounts
+from core import accounts, second_factor
 from core.errors import Forbidden
 from core.portal.account_forms import OrganisationForm, SignInForm, SignUpForm
-from core.portal.pages import FORM, READ, SignedInRequest, private
+from core.portal.pages import FORM, SignedInRequest, private
 from core.portal.refusals import posted, shown_on
 from core.throttle import Limit, client_address
 
@@ -42,9 +44,20 @@ def signup(request: HttpRequest) -> HttpResponse:
     return render(request, "portal/accounts/signup.html", {"form": form})
 
 
-@private(READ)
+@private(FORM)
 def account(request: SignedInRequest) -> HttpResponse:
-    context = {"memberships": accounts.memberships(request.user), "signup_is_open": accounts.signup_is_open()}
+    user = request.user
+    if request.method == "POST":
+        user.wants_weekly_letter, user.language = request.POST.get("letter") == "on", get_language() or ""
+        user.save(update_fields=["wants_weekly_letter", "language"])
+        messages.success(request, _("Saved."))
+        return redirect("account")
+    context = {
+        "memberships": accounts.memberships(user),
+        "signup_is_open": accounts.signup_is_open(),
+        "two_step": second_factor.is_on(user),
+        "sends_mail": settings.EMAIL_CONFIGURED,
+    }
     return render(request, "portal/accounts/account.html", context)
 
 

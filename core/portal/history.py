@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core import audit
 from core.access import Purpose, Scope
-from core.models import AuditEvent, Consent, Role
+from core.models import AuditEvent, Consent, Elder, Role
 from core.portal.pages import elder_page, paged, show
 
 PAGE_SIZE = 50
@@ -25,6 +25,10 @@ WORDINGS = {
     "elder.updated": _("Changed the settings"),
     "invitation.accepted": _("Accepted an invitation"),
     "invitation.created": _("Made an invitation link"),
+    "invitation.withdrawn": _("Cancelled an invitation link"),
+    "device.lent": _("Lent them the ward's tablet"),
+    "presence.changed": _("Changed where they are"),
+    "ward.changed": _("Changed their ward"),
     "memory.confirmed": _("Confirmed a memory"),
     "memory.corrected": _("Corrected a memory"),
     "memory.deleted": _("Deleted a memory"),
@@ -36,7 +40,7 @@ WORDINGS = {
     "words.retracted": _("Took back some words, with all that came from them"),
     "words.sealed": _("Kept some words private"),
 }
-DETAILS = {"kind": dict(Consent.Kind.choices), "role": dict(Role.choices)}
+DETAILS = {"kind": dict(Consent.Kind.choices), "role": dict(Role.choices), "presence": dict(Elder.Presence.choices)}
 
 
 @elder_page(Purpose.MANAGE)

@@ -62,9 +62,9 @@ def organisation_page(methods: tuple[str, ...]) -> Guard:
 
     def guard(view: View) -> View:
         @wraps(view)
-        def guarded(request: SignedInRequest, organisation_id: UUID) -> HttpResponse:
+        def guarded(request: SignedInRequest, organisation_id: UUID, **arguments: Any) -> HttpResponse:
             membership = accounts.access_membership(request.user, organisation_id)
-            return require_http_methods(list(methods))(view)(request, membership)
+            return require_http_methods(list(methods))(view)(request, membership, **arguments)
 
         return private(methods)(guarded)
 

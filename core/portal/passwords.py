@@ -13,7 +13,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from core import signin
+from core import second_factor, signin
 from core.models import User
 from core.portal.account_forms import ChangePasswordForm, NewPasswordForm, ResetRequestForm
 from core.portal.pages import public_address
@@ -35,12 +35,13 @@ class ChangeView(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
 class ResetView(SuccessMessageMixin[Any], auth_views.PasswordResetConfirmView):
     template_name = "portal/accounts/reset_confirm.html"
     form_class = NewPasswordForm
-    post_reset_login = True
     success_url = reverse_lazy("home")
     success_message = CHANGED
 
     def form_valid(self, form: "SetPasswordForm[User]") -> HttpResponse:
         signin.PER_ACCOUNT.forgive(form.user.email)
+        # Her mailbox must not stand in for her second factor.
+        self.post_reset_login = not second_factor.is_on(form.user)
         return super().form_valid(form)
 
 

@@ -30,15 +30,15 @@ class InviteForm(forms.Form):
         label=gettext_lazy("What may they do?"),
         help_text=gettext_lazy(
             "Editors can correct memories and stories. A main caregiver can also change consents, invite people "
-            "and erase everything."
+            "and erase everything. Care staff see alerts and care facts, and no conversations."
         ),
-        choices=[(role.value, role.label) for role in reversed(Role)],
+        choices=[(role.value, role.label) for role in (Role.READER, Role.EDITOR, Role.OWNER, Role.STAFF)],
         initial=Role.READER,
         widget=forms.RadioSelect,
     )
     sees_health = forms.BooleanField(
         label=gettext_lazy("They may see health memories"),
-        help_text=gettext_lazy("Either way they can read the conversations, where health may come up."),
+        help_text=gettext_lazy("Either way, family can read the conversations, where health may come up."),
         required=False,
     )
 
@@ -47,7 +47,15 @@ class InviteForm(forms.Form):
 def people(request: HttpRequest, scope: Scope) -> HttpResponse:
     accesses = list(invitations.caregivers(scope))
     several_owners = sum(access.role == Role.OWNER for access in accesses) > 1
-    return show(request, scope, "people/list", accesses=accesses, several_owners=several_owners)
+    links = invitations.unused(scope)
+    return show(request, scope, "people/list", accesses=accesses, several_owners=several_owners, links=links)
+
+
+@elder_page(Purpose.MANAGE, CHANGE)
+def withdraw_invitation(request: HttpRequest, scope: Scope, invitation_id: UUID) -> HttpResponse:
+    invitations.withdraw(scope, invitation_id)
+    messages.success(request, _("That link no longer works."))
+    return go(scope, "people")
 
 
 @elder_page(Purpose.MANAGE, FORM)
@@ -56,14 +64,14 @@ def invite_relative(request: HttpRequest, scope: Scope) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             token = invitations.invite_to_elder(scope, **form.cleaned_data)
-            return show(request, scope, "people/invite", **_link(request, token))
+            return show(request, scope, "people/invite", **link_to(request, token))
     return show(request, scope, "people/invite", form=form)
 
 
 @organisation_page(CHANGE)
 def invite_family(request: HttpRequest, membership: Membership) -> HttpResponse:
     token = invitations.invite_to_organisation(membership)
-    context = {"organisation": membership.organisation, **_link(request, token)}
+    context = {"organisation": membership.organisation, **link_to(request, token)}
     return render(request, "portal/people/invite_family.html", context)
 
 
@@ -106,6 +114,6 @@ def _answer(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "portal/people/invitation.html", {"invitation": offer, "form": form})
 
 
-def _link(request: HttpRequest, token: str) -> dict[str, object]:
+def link_to(request: HttpRequest, token: str) -> dict[str, object]:
     link = public_address(request, reverse("invitation", args=[token]))
     return {"link": link, "only_here": opens_only_here(link), "days": invitations.LIFETIME.days}

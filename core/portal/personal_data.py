@@ -1,20 +1,23 @@
 """Downloading and erasing what is kept about her."""
 
 import unicodedata
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from core import clock, personal_data
 from core.access import Purpose, Scope
-from core.portal.pages import CHANGE, FORM, elder_page, go, show
-from core.portal.refusals import posted
+from core.errors import Forbidden
+from core.models import Membership
+from core.portal.pages import CHANGE, FORM, elder_page, go, organisation_page, show
+from core.portal.refusals import posted, shown_on
 
 
 class TypeTheNameForm(forms.Form):
@@ -48,32 +51,44 @@ def download(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 @elder_page(Purpose.MANAGE, FORM)
 def erase_words(request: HttpRequest, scope: Scope) -> HttpResponse:
-    form = TypeTheNameForm(posted(request), expected=scope.elder.name)
-    if not form.is_valid():
-        return show(request, scope, "elders/erase_words", form=form)
-    personal_data.erase_words(scope)
-    messages.success(request, _("All conversations, memories and stories have been erased."))
-    return go(scope, "overview")
+    done = _("All conversations, memories and stories have been erased.")
+    return _asking(request, scope, personal_data.erase_words, done) or go(scope, "overview")
 
 
 @elder_page(Purpose.MANAGE, FORM)
 def erase_recordings(request: HttpRequest, scope: Scope) -> HttpResponse:
-    form = TypeTheNameForm(posted(request), expected=scope.elder.name)
-    if not form.is_valid():
-        return show(request, scope, "elders/erase_recordings", form=form)
-    personal_data.erase_recordings(scope)
-    messages.success(request, _("The voice recordings have been erased."))
-    return go(scope, "overview")
+    done = _("The voice recordings have been erased.")
+    return _asking(request, scope, personal_data.erase_recordings, done) or go(scope, "overview")
 
 
 @elder_page(Purpose.MANAGE, FORM)
 def erase_elder(request: HttpRequest, scope: Scope) -> HttpResponse:
+    done = _("Removed from Weilu, with everything that was kept.")
+    return _asking(request, scope, personal_data.erase_elder, done) or redirect("home")
+
+
+@organisation_page(FORM)
+def erase_organisation(request: HttpRequest, membership: Membership) -> HttpResponse:
+    if not membership.is_owner:
+        raise Forbidden
+    form = TypeTheNameForm(posted(request), expected=membership.organisation.name)
+    if form.is_valid():
+        with shown_on(form):
+            personal_data.close_organisation(membership)
+            messages.success(request, _("Removed from Weilu, with everything that was kept."))
+            return redirect("home")
+    context = {"form": form, "organisation": membership.organisation}
+    return render(request, "portal/accounts/erase_organisation.html", context)
+
+
+def _asking(request: HttpRequest, scope: Scope, erase: Callable[[Scope], None], done: str) -> HttpResponse | None:
+    """The page named after `erase`, until her name has been typed; then it erases, and there is no page."""
     form = TypeTheNameForm(posted(request), expected=scope.elder.name)
     if not form.is_valid():
-        return show(request, scope, "elders/erase_elder", form=form)
-    personal_data.erase_elder(scope)
-    messages.success(request, _("Removed from Weilu, with everything that was kept."))
-    return redirect("home")
+        return show(request, scope, f"elders/{erase.__name__}", form=form)
+    erase(scope)
+    messages.success(request, done)
+    return None
 
 
 def _loosely(name: str) -> str:

@@ -1,7 +1,18 @@
 from django.urls import path
 from django.views.i18n import set_language
 
-from core.portal import accounts, consents, elders, history, passwords, people, personal_data, voice
+from core.portal import (
+    accounts,
+    consents,
+    elders,
+    history,
+    passwords,
+    people,
+    personal_data,
+    presence,
+    second_factor,
+    voice,
+)
 
 urlpatterns = [
     path("signup/", accounts.signup, name="signup"),
@@ -10,6 +21,7 @@ urlpatterns = [
     path("language/", set_language, name="set_language"),
     path("account/", accounts.account, name="account"),
     path("account/password/", passwords.change, name="password_change"),
+    path("account/two-step/", second_factor.manage, name="second_factor"),
     path("reset/", passwords.ask_for_reset, name="password_reset"),
     path("reset/asked/", passwords.reset_asked, name="password_reset_done"),
     path("reset/<uidb64>/<token>/", passwords.reset, name="password_reset_confirm"),
@@ -17,6 +29,7 @@ urlpatterns = [
     path("organisations/new/", accounts.new_organisation, name="new_organisation"),
     path("organisations/<uuid:organisation_id>/enrol/", elders.enrol, name="enrol"),
     path("organisations/<uuid:organisation_id>/invite/", people.invite_family, name="invite_family"),
+    path("organisations/<uuid:organisation_id>/erase/", personal_data.erase_organisation, name="erase_organisation"),
 ]
 
 elder_patterns = [
@@ -29,6 +42,9 @@ elder_patterns = [
     path("people/", people.people, name="people"),
     path("people/invite/", people.invite_relative, name="invite_relative"),
     path("people/<uuid:access_id>/remove/", people.remove, name="remove_person"),
+    path("people/links/<uuid:invitation_id>/cancel/", people.withdraw_invitation, name="withdraw_invitation"),
+    path("presence/", presence.presence, name="presence"),
+    path("memorial/", presence.memorial, name="memorial"),
     path("history/", history.history, name="history"),
     path("data/", personal_data.choices, name="data"),
     path("data/download/", personal_data.download, name="download"),

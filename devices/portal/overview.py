@@ -33,5 +33,5 @@ def overview(request: HttpRequest, scope: Scope) -> HttpResponse:
         doubtful_memories=memories.listed(scope).filter(status=Memory.Status.REVIEW).count(),
         drafts=stories.threads(scope).filter(latest__status=StoryRevision.Status.DRAFT).count(),
         stories=with_texts(scope, list(stories.standing(scope)[:NEW_STORIES])),
-        memories=memories.current(scope).defer("vector").order_by("-said_at")[:NEW_MEMORIES],
+        memories=memories.current(scope).order_by("-said_at")[:NEW_MEMORIES],
     )

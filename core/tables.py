@@ -1,0 +1,37 @@
+"""How each table leads to the elder whom its rows are about, so that erasure need not know the tables."""
+
+from functools import partial
+
+from django.apps import apps
+from django.core.files.storage import default_storage
+from django.db import models, transaction
+
+from core.models import Elder
+
+
+def path_to(owner: type[models.Model], table: type[models.Model]) -> str | None:
+    """The shortest lookup along which deleting an owner deletes rows of this table."""
+    reached: list[tuple[type[models.Model], str]] = [(table, "")]
+    for model, path in reached:
+        if model is owner:
+            return f"{path}pk"
+        for field in model._meta.fields:
+            cascades = isinstance(field, models.ForeignKey) and field.remote_field.on_delete is models.CASCADE
+            if cascades and all(field.remote_field.model is not seen for seen, _path in reached):
+                reached.append((field.remote_field.model, f"{path}{field.name}__"))
+    return None
+
+
+def file_fields(table: type[models.Model]) -> list[str]:
+    return [field.name for field in table._meta.fields if isinstance(field, models.FileField)]
+
+
+def delete_files(elder: Elder) -> None:
+    """They go when the transaction commits."""
+    for table in apps.get_models():
+        for field in file_fields(table):
+            if path := path_to(Elder, table):
+                for name in filter(
+                    None, table._default_manager.filter(**{path: elder.pk}).values_list(field, flat=True)
+                ):
+                    transaction.on_commit(partial(default_storage.delete, name))
