@@ -1,4 +1,4 @@
-"""The trained models, run with numpy: what kind of clause this is, and where unpunctuated speech breaks."""
+"""The trained model of what kind of clause this is, run with numpy."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.builtin.features import clause_features, gap_features, plain
+from companion.builtin.features import clause_features, plain
 from companion.builtin.lexicon import DATA, lexicon_for
 from providers.ports import Vectors
 from providers.registry import local_embedder
-from providers.text import Word
 
 WEIGHTS = DATA / "weights.npz"
 LIFE = ("preference", "habit", "family", "profile", "event", "plan")
@@ -57,14 +56,8 @@ class Classifiers:
             self._kinds: list[str] = saved["kinds"].tolist()
             self._meaning = saved["meaning"].astype(np.float32)
             self._bias = saved["bias"]
-            self._gap_bias = float(saved["gap_bias"])
-            self._wording, self._gaps = (
-                Table(
-                    {feature: row for row, feature in enumerate(saved[f"{name}_features"].tolist())},
-                    saved[name].astype(np.float32),
-                )
-                for name in ("wording", "gaps")
-            )
+            rows = {feature: row for row, feature in enumerate(saved["wording_features"].tolist())}
+            self._wording = Table(rows, saved["wording"].astype(np.float32))
             self.ordinary_words = frozenset(saved["ordinary_words"].tolist())
 
     def classify(self, folded: Sequence[str]) -> list[tuple[Scores, Vectors]]:
@@ -80,10 +73,6 @@ class Classifiers:
             odds = np.exp(logits - logits.max())
             results[text] = Scores(zip(self._kinds, (odds / odds.sum()).tolist(), strict=True)), vector
         return [results[text] for text in texts]
-
-    def breaks(self, parts: Sequence[Word]) -> list[float]:
-        """How likely a clause is to begin at each word but the first."""
-        return [float(1 / (1 + np.exp(-self._gaps.total(gap) - self._gap_bias))) for gap in gap_features(parts)]
 
 
 @cache

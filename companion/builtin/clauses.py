@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 from companion.builtin.classifiers import Scores, classifiers
 from companion.builtin.lexicon import Lexicon, lexicon_for, size
 from companion.builtin.people import Subject, subject_of
-from companion.builtin.splitting import LONGEST_PIECE, Piece, split, tidy
 from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote, Statement
 from companion.grounding.voices import other_voices
+from memory.understanding.splitting import LONGEST_PIECE, Piece, split, tidy
 from providers.ports import Vectors
 from providers.text import fold
 

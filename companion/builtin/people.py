@@ -5,16 +5,10 @@ from typing import Literal
 
 from companion.builtin.classifiers import classifiers
 from companion.builtin.lexicon import Lexicon
+from memory.understanding.people import Mention, mentions
 from providers.text import words
 
-
-@dataclass(frozen=True)
-class Mention:
-    """Someone other than her. `start` includes a possessive (我女儿), and `name_start` does not."""
-
-    start: int
-    name_start: int
-    end: int
+__all__ = ["Mention", "Subject", "mentions", "subject_of", "with_subject"]
 
 
 @dataclass(frozen=True)
@@ -22,11 +16,6 @@ class Subject:
     kind: Literal["self", "other", "pronoun", "outsider", "unsaid"]
     """An outsider is the companion, or someone whom she does not name."""
     mention: Mention | None = None
-
-
-def mentions(folded: str, lexicon: Lexicon) -> list[Mention]:
-    masked = lexicon["not_person"].sub(lambda found: "#" * len(found[0]), folded)
-    return [Mention(found.start(), found.start("who"), found.end()) for found in lexicon["person"].finditer(masked)]
 
 
 def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) -> Subject:

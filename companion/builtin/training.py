@@ -16,8 +16,9 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
 from companion.builtin.classifiers import FACTS, HEALTH
 from companion.builtin.examples import Example, digest, read_examples
-from companion.builtin.features import clause_features, gap_features, plain, tokens
+from companion.builtin.features import clause_features, plain
 from companion.builtin.lexicon import LANGUAGES, lexicon_of
+from memory.understanding.breaks import gap_features, tokens
 from providers.registry import local_embedder
 from providers.text import fold
 
@@ -44,7 +45,7 @@ class Accuracy:
     keep_or_drop: float
 
 
-def train(destination: Path) -> None:
+def train(destination: Path, breaks: Path) -> None:
     examples = read_examples()
     samples = list(_samples(examples))
     features, matrix = _clause_matrix(samples)
@@ -52,6 +53,8 @@ def train(destination: Path) -> None:
     gap_sets, is_break = zip(*_gaps(examples), strict=True)
     gap_names, gap_matrix = _indicators(gap_sets, at_least=6)
     gaps = LogisticRegression(C=0.3, max_iter=500).fit(gap_matrix, is_break)
+    weights = gaps.coef_[0].round(2).astype(np.float16)
+    np.savez_compressed(breaks, features=gap_names, weights=weights, bias=gaps.intercept_[0])
     english = " ".join(example.text for example in examples if example.language == "en")
     np.savez_compressed(
         destination,
@@ -62,9 +65,6 @@ def train(destination: Path) -> None:
         wording=(kinds.coef_.T[: len(features)] * WORDING_WEIGHT).round(2).astype(np.float16),
         meaning=kinds.coef_.T[len(features) :].astype(np.float16),
         bias=kinds.intercept_.astype(np.float32),
-        gaps_features=gap_names,
-        gaps=gaps.coef_[0].round(2).astype(np.float16),
-        gap_bias=gaps.intercept_[0],
         ordinary_words=sorted(set(re.findall(r"\b[a-z]+\b", english))),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from memory.understanding import splitting
 from providers.ports import Language
 
 FORMAT_VERSION = 1
@@ -14,10 +15,12 @@ Category = Literal[
     "preference", "family", "habit", "event", "profile", "plan", "sleep", "diet", "activity", "medication", "discomfort"
 ]
 HEALTH_CATEGORIES = frozenset({"sleep", "diet", "activity", "medication", "discomfort"})
+Change = Literal["", "changed", "corrected", "cancelled"]
+"""What she says of an earlier fact: it was true and is no longer, it never was, or the plan is off."""
 Topic = Literal["childhood", "work", "family", "hobbies", "hardship", "joy", "war", "other"]
 ElementKind = Literal["person", "place", "time", "event", "outcome", "feeling"]
 
-HIDDEN = "█"
+HIDDEN = splitting.HIDDEN
 """Stands, character for character, for what an extractor may not read: secrets, sealed and retracted words."""
 
 
@@ -66,6 +69,9 @@ class MemoryProposal:
     importance: float = 0.5
     passing: bool = False
     """True of a state or an errand that will be over within days: today's headache, tomorrow's check-up."""
+    change: Change = ""
+    replaces: str = ""
+    """Her own words for what it takes the place of, if she gave them: the 老大 of 不是老大，是老二."""
 
     @property
     def type(self) -> MemoryType:
@@ -88,6 +94,8 @@ class StoryProposal:
     """A question worth asking another day, with the words that prompt it. Never a fact."""
     continues: bool = False
     """She took up something told before (上回说那台车床), so it may be slight by itself."""
+    slight: bool = False
+    """Too little to be a story by itself: it is kept only as more of one told before."""
 
 
 @dataclass(frozen=True)

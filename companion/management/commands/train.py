@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from companion.builtin.classifiers import WEIGHTS
+from memory.understanding.breaks import BREAK_WEIGHTS
 
 
 class Command(BaseCommand):
@@ -19,8 +20,8 @@ class Command(BaseCommand):
         except ModuleNotFoundError as error:
             raise CommandError("Training needs scikit-learn, which comes with Weilu's dev extra.") from error
         if not options["measure"]:
-            training.train(WEIGHTS)
-            self.stdout.write(f"Wrote {WEIGHTS}")
+            training.train(WEIGHTS, BREAK_WEIGHTS)
+            self.stdout.write(f"Wrote {WEIGHTS} and {BREAK_WEIGHTS}")
             return
         for result in training.cross_validate():
             self.stdout.write(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from companion.builtin.classifiers import classifiers
-from companion.builtin.features import tokens
-from companion.builtin.lexicon import Lexicon, size
-from companion.extraction.proposals import HIDDEN
+from memory.understanding.breaks import break_chances, tokens
+from memory.understanding.lexicon import Lexicon, size
 from providers.text import fold, words
 
+HIDDEN = "█"
+"""Stands, character for character, for words that may not be read."""
 LONGEST_PIECE = 240
 """Characters. What runs on further with no break between words is not speech."""
 SURE_BREAK = 0.9
@@ -69,7 +69,7 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         return
     needed = 0.8 if length < (26 if punctuated else 16) else 0.5
     parts = tokens(text, lexicon)
-    chances = classifiers().breaks(parts)
+    chances = break_chances(parts)
     last = 0
     for index, chance in enumerate(chances):
         before, word = parts[index], parts[index + 1]
@@ -80,10 +80,11 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         fresh = length >= 16 or lexicon["me"].match(word.text)
         unfinished = lexicon.has("unfinished", before.text) or before.text.endswith("我")
         unfinished |= before.text.endswith("的") and word.text[0] in "那这"
+        unfinished |= bool(lexicon["relation"].fullmatch(before.text) and lexicon["named"].match(text, word.start))
         stranded = unfinished or lexicon["object_first"].match(text, word.start)
         if (described := lexicon["unnamed"].match(text[last:].lstrip())) and word.start < last + described.end():
             continue
-        if room and not stranded and lexicon["fresh_start"].match(text, word.start):
+        if room and not stranded and any(lexicon[name].match(text, word.start) for name in ("fresh_start", "linking")):
             last = word.start
             yield start + last, 1.0
         elif chance >= needed - overdue and likeliest and room and fresh and not stranded:
