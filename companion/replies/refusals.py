@@ -2,35 +2,62 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
+from companion.replies import reluctance
 from companion.replies.lexicon import Clause, Line
-from memory.ranking.terms import read
+from memory.ranking.terms import FRAGMENT, read
 
 Wish = Literal["forget", "secret", "declining"]
 _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
 _TELLING_ANYWAY = 4
 """Characters after "Don't ask!" which show that she means to tell it."""
+_LIKELY = 0.55
+_POSSIBLE = 0.2
 
 
 @dataclass(frozen=True)
 class Refusal:
     wish: Wish
     clause: Clause
-    match: re.Match[str]
+    match: re.Match[str] | None
+    """None when only the classifier heard it."""
     faint: bool
     """It names nothing, so beside a goodbye it is only part of the goodbye."""
 
 
+@lru_cache(maxsize=4096)
 def find_refusal(line: Line) -> Refusal | None:
     lexicon = line.lexicon
     found = [
         Refusal(wish, clause, match, faint=lexicon.finds("refusal.faint", clause.text))
         for wish in _WISHES
         for index, clause in enumerate(line.clauses)
-        if (match := _match(line, wish, clause)) and _is_hers_now(line, index, match)
+        if (match := _match(line, wish, clause)) and _is_hers_now(line, index, match.start())
     ]
+    found += [Refusal("declining", clause, None, faint=False) for clause in _reluctant(line, _LIKELY)]
     return min(found, key=lambda refusal: refusal.faint, default=None)
+
+
+def is_hesitant(line: Line) -> bool:
+    """Short of a refusal, but too near one to be met with a question."""
+    return bool(_reluctant(line, _POSSIBLE))
+
+
+def _reluctant(line: Line, at_least: float) -> list[Clause]:
+    lexicon = line.lexicon
+    if line.has("refusal.willing"):
+        return []
+    found = []
+    for index, clause in enumerate(line.clauses):
+        if lexicon.finds("refusal.faint", clause.text) or lexicon.finds("refusal.idiom", clause.text):
+            continue
+        if lexicon.finds("refusal.closing", clause.text) and reluctance.likelihood(clause.text, lexicon) >= at_least:
+            cue = lexicon["refusal.negating"].search(clause.text)
+            if _is_hers_now(line, index, cue.start() if cue else 0):
+                found.append(clause)
+    return found
 
 
 def subject_of(line: Line) -> str:
@@ -38,8 +65,12 @@ def subject_of(line: Line) -> str:
     if refusal is None:
         return ""
     clause, match = refusal.clause, refusal.match
-    spans = [(clause.start, clause.start + match.start())]
-    if refusal.wish != "secret":  # What follows "don't tell" is a person, not the topic.
+    spans = [(clause.start, clause.start + match.start())] if match else []
+    if match is None and (named := line.lexicon["refusal.naming"].search(clause.text)):
+        start, end = named.span(named.lastindex or 0)
+        spans.append((clause.start + start, clause.start + end))
+    # What follows "don't tell" is a person, and what follows "let's talk about something else" is the new topic.
+    if match and refusal.wish != "secret" and not line.lexicon.finds("cues.E", match[0]):
         spans.append((clause.start + match.end(), clause.start + len(clause.text)))
     if inner := line.lexicon["refusal.enclosing"].search(clause.text):
         spans.append((clause.start + inner.start("subject"), clause.start + inner.end("subject")))
@@ -55,14 +86,16 @@ def _match(line: Line, wish: Wish, clause: Clause) -> re.Match[str] | None:
     lexicon = line.lexicon
     if wish == "forget" and not lexicon.finds("refusal.ordering", clause.text):
         return None
+    if wish == "declining" and lexicon.finds("refusal.idiom", clause.text):
+        return None
     match = lexicon[f"refusal.{wish}"].search(clause.text)
     return match or (lexicon["refusal.faint"].search(clause.text) if wish == "declining" else None)
 
 
-def _is_hers_now(line: Line, index: int, match: re.Match[str]) -> bool:
+def _is_hers_now(line: Line, index: int, position: int) -> bool:
     """Not someone else's reluctance, not a line from a story, and not an exclamation."""
     lexicon, clause = line.lexicon, line.clauses[index]
-    before = clause.text[: match.start()]
+    before = clause.text[:position]
     previous = line.clauses[index - 1].text if index else ""
     if lexicon.finds("refusal.anothers", before) or any(
         lexicon.finds("refusal.reported", text) for text in (before, previous)
@@ -74,7 +107,7 @@ def _is_hers_now(line: Line, index: int, match: re.Match[str]) -> bool:
 
 def _names_a_topic(line: Line, clause: Clause) -> bool:
     lexicon = line.lexicon
-    if any(_match(line, wish, clause) for wish in _WISHES):
+    if any(_match(line, wish, clause) for wish in _WISHES) or lexicon.finds("refusal.proposing", clause.text):
         return False
     rest = line.folded[clause.start + len(clause.text) :]
     return lexicon.finds("refusal.matter", clause.text) or bool(
@@ -91,4 +124,6 @@ def _trimmed(line: Line, start: int, end: int) -> str:
     if opening := lexicon["refusal.before_subject"].match(text):
         start, text = start + opening.end(), text[opening.end() :]
     text = lexicon["refusal.after_subject"].sub("", text)
-    return line.original[start : start + len(text)].strip() if read(text).terms else ""
+    is_subject = any(weight >= FRAGMENT for weight in read(text).terms.values())
+    is_subject = is_subject and not lexicon.finds("refusal.not_subject", text)
+    return line.original[start : start + len(text)].strip() if is_subject else ""
