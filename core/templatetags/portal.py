@@ -1,65 +1,23 @@
 """The portal's small vocabulary of tags and filters."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
 
 from django import template
-from django.urls import reverse
 from django.utils import formats, timezone
-from django.utils.functional import Promise
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from core import clock, overlays
 from core.models import Derived, Elder, SourceKind
+from core.portal import navigation
 from providers import registry
 
 register = template.Library()
 
 
-class Section(NamedTuple):
-    route: str
-    label: str | Promise
-    about: str | Promise = ""
-    managers_only: bool = False
-
-
-EVERYDAY = (
-    Section("overview", _("Overview")),
-    Section("stories", _("Stories")),
-    Section("memories", _("Memories")),
-    Section("conversations", _("Conversations")),
-)
-OCCASIONAL = (
-    Section("consents", _("Consents"), _("What may be kept and shared")),
-    Section("devices", _("Devices"), _("The devices they talk through")),
-    Section("people", _("Family access"), _("Who can see these pages")),
-    Section("settings", _("Settings"), _("Name, language and local time"), managers_only=True),
-    Section("call_settings", _("Talking"), _("How long Weilu waits, and how it speaks"), managers_only=True),
-    Section("history", _("History"), _("Who changed what, and when"), managers_only=True),
-    Section("data", _("Download or erase"), _("Take a copy, or leave nothing behind"), managers_only=True),
-)
-
-
 @register.simple_tag(takes_context=True)
-def sections(context: template.Context) -> dict[str, Any]:
-    scope, path = context["scope"], context["request"].path
-
-    def links(group: Iterable[Section]) -> list[dict[str, Any]]:
-        return [
-            {
-                **section._asdict(),
-                "url": (url := reverse(section.route, args=[scope.elder.pk])),
-                "current": path == url if section.route == "overview" else path.startswith(url),
-            }
-            for section in group
-            if scope.may_manage or not section.managers_only
-        ]
-
-    everyday = links(EVERYDAY)
-    in_more = not any(link["current"] for link in everyday)
-    return {"everyday": everyday, "occasional": links(OCCASIONAL), "in_more": in_more}
+def sections(context: template.Context) -> navigation.Menu:
+    return navigation.menu(context["scope"], context["request"].path)
 
 
 @register.simple_tag

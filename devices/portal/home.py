@@ -1,34 +1,64 @@
 """The front page, and the elders of whoever is signed in."""
 
-from django.db.models import Exists, OuterRef
+from dataclasses import dataclass
+from datetime import timedelta
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from core import accounts
-from core.access import accesses
-from core.models import Consent, Membership
-from devices.models import Device
+from core import accounts, clock, wards
+from core.access import Purpose, access_elder
+from core.models import Membership, Role, User
+from devices import glances
+from devices.portal import badges
+from memory import reading as memories
+from stories import reading as stories
+
+NEW_WITHIN = timedelta(days=7)
+MOST_WITH_NEWS = 4
+"""Each takes queries of its own. Someone with more runs a care home, and has the ward screen."""
+
+
+@dataclass(frozen=True)
+class Card:
+    glance: glances.Glance
+    badges: list[badges.Badge]
+    new_story: str = ""
+    new_memories: int = 0
 
 
 @never_cache
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"signup_is_open": accounts.signup_is_open()}
-    if not request.user.is_authenticated:
+    user = request.user
+    if not user.is_authenticated:
         return render(request, "portal/front.html", {**context, "first_account": not Membership.objects.exists()})
-    mine = list(
-        accesses(request.user)
-        .select_related("elder")
-        .annotate(
-            consented=Exists(Consent.objects.filter(elder=OuterRef("elder"))),
-            paired=Exists(Device.objects.filter(elder=OuterRef("elder"))),
-        )
-        .order_by("elder__created_at")
-    )
-    groups = [
-        (membership, [access for access in mine if access.membership_id == membership.pk])
-        for membership in accounts.memberships(request.user)
+    everyone = glances.of(user)
+    mine = [
+        glance for glance in everyone if not (glance.role == Role.STAFF and glance.elder.ward_id and not glance.alerts)
     ]
-    return render(request, "portal/home.html", {**context, "groups": groups, "has_elders": bool(mine)})
+    cards = [_card(user, glance, len(mine) <= MOST_WITH_NEWS) for glance in mine]
+    cards.sort(key=lambda card: not card.glance.alerts)
+    groups = [
+        (
+            membership,
+            [card for card in cards if card.glance.elder.organisation_id == membership.organisation_id],
+            list(wards.wards_of(membership)),
+        )
+        for membership in accounts.memberships(user)
+    ]
+    has_elders = bool(everyone) or any(on_wards for _membership, _cards, on_wards in groups)
+    return render(request, "portal/home.html", {**context, "groups": groups, "has_elders": has_elders})
+
+
+def _card(user: User, glance: glances.Glance, with_news: bool) -> Card:
+    since = clock.now() - NEW_WITHIN
+    if not (with_news and glance.last_talk and glance.last_talk > since):
+        return Card(glance, badges.of(glance))
+    scope = access_elder(user, glance.elder.pk, Purpose.VIEW)
+    story = stories.standing(scope).filter(last_discussed_at__gt=since).first()
+    new_memories = memories.current(scope).filter(said_at__gt=since).count()
+    return Card(glance, badges.of(glance), story.title if story else "", new_memories)

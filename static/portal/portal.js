@@ -43,3 +43,8 @@ const voices = document.querySelectorAll(".voice");
 const hush = (except) => voices.forEach((voice) => voice !== except && voice.pause());
 voices.forEach((voice) => voice.addEventListener("play", () => hush(voice)));
 addEventListener("hashchange", () => hush());
+
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}

@@ -15,7 +15,7 @@ from tests.support.factories import ElderFactory, UserFactory, caregiver, rememb
 OWNERS_ONLY = {"export_subject", "list_audit_events", "list_caregivers"}
 EDITS = {"confirm_memory", "correct_memory", "delete_memory", "revise_story", "confirm_story", "reject_story"}
 OWNERS_ONLY |= {name for name, purpose in furnishings.API_PURPOSES.items() if purpose == "manage"}
-EDITS |= {name for name, purpose in furnishings.API_PURPOSES.items() if purpose == "edit"}
+EDITS |= {name for name, purpose in furnishings.API_PURPOSES.items() if purpose in ("edit", "care")}
 BROKEN = b"{"
 
 

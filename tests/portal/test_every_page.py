@@ -16,7 +16,9 @@ from tests.support.factories import ElderFactory, caregiver, remembered, talk, t
 MANAGING = {"invite_relative", "remove_person", "settings", "history", "data", "erase_words", "erase_elder"}
 MANAGING |= {"device", "revoke_device", "call_settings", "erase_recordings", "delete_conversation"}
 MANAGING |= furnishings.pages_for("manage")
-EDITING = {"revise_story", "correct_memory", "delete_memory"} | furnishings.pages_for("edit")
+EDITING = (
+    {"revise_story", "correct_memory", "delete_memory"} | furnishings.pages_for("edit") | furnishings.pages_for("care")
+)
 
 
 def test_private_pages_are_not_cached_and_need_signing_in(client, family):

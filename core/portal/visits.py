@@ -1,0 +1,36 @@
+"""The access log, in plain words."""
+
+from itertools import groupby
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from core.access import Purpose, Scope
+from core.errors import Forbidden
+from core.portal.pages import elder_page, paged, show
+
+PAGE_SIZE = 200
+PARTS = {
+    _("Overview"): ("", "more", "week"),
+    _("Stories"): ("stories", "story-threads", "timeline"),
+    _("Memories"): ("memories",),
+    _("Conversations"): ("conversations",),
+    _("Voice recordings"): ("voice", "turns"),
+    _("About me"): ("about-me", "care-facts"),
+    _("Reminders"): ("reminders", "birthdays"),
+    _("Download or erase"): ("data", "export", "archive", "words", "recordings"),
+    _("Access log"): ("visits",),
+}
+LABELS = {part: label for label, parts in PARTS.items() for part in parts}
+
+
+@elder_page(Purpose.VIEW)
+def visits(request: HttpRequest, scope: Scope) -> HttpResponse:
+    if scope.is_staff:
+        raise Forbidden
+    page = paged(request, scope.elder.visits.select_related("user").order_by("-hour", "user", "created_at"), PAGE_SIZE)
+    hours = [
+        (hour, user, list(dict.fromkeys(LABELS.get(visit.route, _("Settings")) for visit in together)))
+        for (hour, user), together in groupby(page, lambda visit: (visit.hour, visit.user))
+    ]
+    return show(request, scope, "elders/visits", page=page, hours=hours)

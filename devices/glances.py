@@ -1,0 +1,109 @@
+"""How each of a caregiver's elders is doing, in the same few queries however many there are."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Exists, Max, OuterRef, Subquery
+
+from companion.care import silence
+from companion.safety import reading as safety
+from companion.safety.models import Alert
+from core import clock
+from core.access import accesses
+from core.models import Consent, Elder, Role, User
+from core.notifications import reach
+from devices.models import Device
+
+ONLINE_WITHIN = timedelta(minutes=3)
+UNREACHABLE_AFTER = timedelta(days=1)
+NEWLY = timedelta(days=10)
+"""A silence that is older has been noticed, and gives way on the ward screen."""
+
+
+@dataclass(frozen=True)
+class Glance:
+    elder: Elder
+    role: str
+    alerts: list[Alert]
+    was_asked: bool
+    """Whether any consent was ever recorded."""
+    consented: bool
+    """To keeping conversations and sharing them, without which her last talk is not told."""
+    last_talk: datetime | None
+    silent_since: datetime | None
+    paired: bool
+    last_seen: datetime | None
+    has_contact: bool
+
+    @property
+    def at_home(self) -> bool:
+        return self.elder.presence == Elder.Presence.HOME
+
+    @property
+    def talked_today(self) -> bool:
+        return self._days_since(self.last_talk) == 0
+
+    @property
+    def days_since_talk(self) -> int | None:
+        return self._days_since(self.last_talk)
+
+    @property
+    def online(self) -> bool:
+        return self.last_seen is not None and clock.now() - self.last_seen < ONLINE_WITHIN
+
+    @property
+    def unreachable(self) -> bool:
+        return self.paired and (self.last_seen is None or clock.now() - self.last_seen > UNREACHABLE_AFTER)
+
+    @property
+    def need(self) -> tuple[int, float, str]:
+        """Sorts the neediest first: open alerts, the newly silent, missing consent, the long silent, the rest."""
+        name = self.elder.name
+        if self.alerts:
+            return 0, -self.alerts[0].last_at.timestamp(), name
+        if self.silent_since:
+            return 1 if clock.now() - self.silent_since < NEWLY else 3, -self.silent_since.timestamp(), name
+        if not self.at_home:
+            return 5 if self.elder.presence == Elder.Presence.AWAY else 6, 0, name
+        return 4 if self.consented else 2, 0, name
+
+    def _days_since(self, moment: datetime | None) -> int | None:
+        zone = self.elder.zone
+        return (clock.now().astimezone(zone).date() - moment.astimezone(zone).date()).days if moment else None
+
+
+def of(user: User, **which: object) -> list[Glance]:
+    """`which` filters her accesses."""
+    own_devices = Device.objects.filter(elder=OuterRef("elder"), ward=None)
+    rows: list[Any] = list(
+        accesses(user)
+        .filter(**which)
+        .select_related("elder")
+        .annotate(
+            was_asked=Exists(Consent.objects.filter(elder=OuterRef("elder"))),
+            keeps=silence.agreed(Consent.Kind.CONVERSATIONS, "elder"),
+            shares=silence.agreed(Consent.Kind.FAMILY, "elder"),
+            last_talk=silence.last_call("elder"),
+            paired=Exists(own_devices),
+            last_seen=Subquery(own_devices.values("elder").annotate(latest=Max("last_seen_at")).values("latest")),
+        )
+        .order_by("elder__created_at")
+    )
+    elder_ids = [row.elder_id for row in rows]
+    alerts, reachable = safety.open_alerts(user, elder_ids), reach.reachable(elder_ids)
+    return [
+        Glance(
+            elder=row.elder,
+            role=Role(row.role),
+            alerts=alerts.get(row.elder_id, []),
+            was_asked=row.was_asked,
+            consented=row.keeps and row.shares,
+            last_talk=row.last_talk,
+            silent_since=silence.silent_since(row.elder, row.last_talk),
+            paired=row.paired,
+            last_seen=row.last_seen,
+            has_contact=row.elder_id in reachable,
+        )
+        for row in rows
+    ]
