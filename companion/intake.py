@@ -1,6 +1,6 @@
 """Saving what is said, and handing a finished conversation to extraction."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from companion.grounding.secrets import find_secrets
 from companion.summaries import unextracted
 from core import clock, conversations, jobs, retraction
-from core.access import Scope, locked
+from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.models import Consent, Conversation, Job, SourceKind, Speaker, Turn
 from core.retraction import Passage
 
@@ -19,6 +19,11 @@ EXTRACT = "conversation.extract"
 SECRET_REACH = 4
 """Turns back: a number may follow its introduction after a pause, or answer the other side's question."""
 ABANDONED_AFTER = timedelta(minutes=10)
+
+on_uploaded: list[Callable[[Scope, Turn], object]] = []
+"""Each is given every turn of hers in a transcript, which no act hears."""
+on_answer: list[Callable[[Scope, Turn], object]] = []
+"""Each is given every turn that is not hers, in a conversation with anything hidden."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,15 @@ def insert_turn(conversation: Conversation, sequence: int, speaker: str, text: s
 
 def _save(conversation: Conversation, earlier: list[Turn], speaker: str, text: str, **fields: Any) -> Turn:
     _look_back(earlier, text)
-    return conversations.add_turn(conversation, speaker, text, secrets=_secrets(text, earlier), **fields)
+    turn = conversations.add_turn(conversation, speaker, text, secrets=_secrets(text, earlier), **fields)
+    if speaker != Speaker.ELDER and conversation.turns.filter(marks__kind__in=retraction.HIDING).exists():
+        _tell(on_answer, access_elder(COMPANION, conversation.elder_id, Purpose.EXTRACT), turn)
+    return turn
+
+
+def _tell(listeners: list[Callable[[Scope, Turn], object]], scope: Scope, turn: Turn) -> None:
+    for listener in listeners:
+        listener(scope, turn)
 
 
 def _latest(turns: QuerySet[Turn]) -> list[Turn]:
@@ -74,9 +87,14 @@ def _mask(turn: Turn, secrets: list[tuple[int, int]]) -> None:
 @transaction.atomic
 def save_transcript(scope: Scope, lines: Iterable[UploadedLine]) -> Conversation:
     conversation = conversations.begin(locked(scope, scope.purpose), SourceKind.IMPORT)
+    # Her wishes reach all that she has said, whatever the uploader may read of it.
+    ours = access_elder(COMPANION, scope.elder.pk, Purpose.EXTRACT)
     for line in lines:
         if text := conversations.storable(line.text):
-            save_turn(conversation, line.speaker, text, speaker_name=line.speaker_name, external_id=line.external_id)
+            fields = {"speaker_name": line.speaker_name, "external_id": line.external_id}
+            turn = save_turn(conversation, line.speaker, text, **fields)
+            if turn.speaker == Speaker.ELDER:
+                _tell(on_uploaded, ours, turn)
     finish(conversation)
     return conversation
 

@@ -1,6 +1,6 @@
 """Keeping what was said, reading it back and citing it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -13,6 +13,9 @@ from core import clock, overlays
 from core.access import Purpose, Scope
 from core.errors import Forbidden, NotFound
 from core.models import Conversation, Mark, SourceKind, Span, Speaker, Turn
+
+after_turn: list[Callable[[Turn], object]] = []
+"""Each lays its own marks over a turn, in the transaction that saves it."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ def add_turn(
     fields = {"sequence": conversation.generation, "said_at": clock.now(), **fields}
     turn = Turn.objects.create(conversation=conversation, kind=conversation.kind, speaker=speaker, text=text, **fields)
     mask(turn, secrets)
+    for lay_over in after_turn:
+        lay_over(turn)
     return turn
 
 

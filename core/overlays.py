@@ -23,8 +23,20 @@ def blank(text: str, ranges: Iterable[tuple[int, int]]) -> str:
 
 
 def blanked(turn: Turn) -> str:
-    """For models: secrets, and words that are sealed or taken back, are blanked."""
-    return blank(turn.text, ((mark.start, mark.end) for mark in turn.marks.all() if mark.kind != Mark.Kind.MENDED))
+    """For models: secrets, and words that are sealed or taken back, are blanked.
+
+    A name is mended only by one of the same length, so that offsets hold.
+    """
+    text, marks = turn.text, turn.marks.all()
+    for mark in marks:
+        if mark.kind == Mark.Kind.MENDED and len(mark.replacement) == mark.end - mark.start:
+            text = text[: mark.start] + mark.replacement + text[mark.end :]
+    return blank(text, ((mark.start, mark.end) for mark in marks if mark.kind != Mark.Kind.MENDED))
+
+
+def masked(turn: Turn) -> str:
+    """Secrets alone are blanked. Only for deciding what else to hide: it holds sealed words."""
+    return blank(turn.text, ((mark.start, mark.end) for mark in turn.marks.all() if mark.kind == Mark.Kind.MASKED))
 
 
 def dotted(blanked_text: str) -> str:

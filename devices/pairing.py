@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from uuid import UUID
@@ -14,7 +16,7 @@ from django.utils.translation import gettext as _
 from core import audit, clock
 from core.access import Purpose, Scope, locked
 from core.errors import NotFound
-from core.models import Elder
+from core.models import Elder, User, Ward
 from core.throttle import Limit
 from devices import live
 from devices.models import Device
@@ -25,12 +27,17 @@ GUESSES = Limit("pairing", tries=10, window=timedelta(minutes=15))
 def pair(scope: Scope, code: str, name: str = "") -> Device:
     """Call it outside any transaction, or a wrong guess would be rolled back uncounted."""
     scope.require(Purpose.MANAGE)
-    attempt = GUESSES.spend(scope.user.pk if scope.user else None)
-    with transaction.atomic():
-        device = _bind(locked(scope, Purpose.MANAGE), code, name)
-        # Only this try is given back: pairing one's own tablet must not buy more guesses.
-        attempt.delete()
-    return device
+    with _guess(scope.user):
+        return _bind(locked(scope, Purpose.MANAGE), code, name)
+
+
+def pair_to_ward(user: User, ward: Ward, code: str, name: str = "") -> Device:
+    """As a shared tablet. Like `pair`, it is called outside any transaction."""
+    with _guess(user):
+        device = _claim(code, name, ward=ward)
+        if device.kind != Device.Kind.BROWSER:
+            raise ValidationError(_("Only a tablet can be shared. Pair a voice device with one resident."))
+        return device
 
 
 @transaction.atomic
@@ -40,7 +47,7 @@ def pair_as_operator(elder: Elder, code: str, name: str = "") -> Device:
 
 
 def devices_of(scope: Scope) -> QuerySet[Device]:
-    return Device.objects.filter(elder=scope.elder).order_by("paired_at")
+    return Device.objects.filter(elder=scope.elder, ward=None).order_by("paired_at")
 
 
 def access_device(scope: Scope, device_id: UUID) -> Device:
@@ -68,6 +75,7 @@ def rebind(scope: Scope, device_id: UUID, to: Scope) -> Device:
         locked(each, Purpose.MANAGE)
     device = access_device(scope, device_id)
     if to.elder != scope.elder:
+        _require_living(to)
         device.elder, device.paired_at = to.elder, clock.now()
         device.save(update_fields=["elder", "paired_at"])
         transaction.on_commit(partial(live.end_calls, device.pk))
@@ -86,7 +94,28 @@ def revoke(scope: Scope, device_id: UUID) -> None:
     device.delete()
 
 
+@contextmanager
+def _guess(user: User | None) -> Iterator[None]:
+    attempt = GUESSES.spend(user.pk if user else None)
+    with transaction.atomic():
+        yield
+        # Only this try is given back: pairing one's own tablet must not buy more guesses.
+        attempt.delete()
+
+
+def _require_living(scope: Scope) -> None:
+    if scope.is_memorial:
+        raise ValidationError(_("No device can be paired with a memorial archive."))
+
+
 def _bind(scope: Scope, code: str, name: str) -> Device:
+    _require_living(scope)
+    device = _claim(code, name, elder=scope.elder)
+    audit.record(scope, "device.paired", device)
+    return device
+
+
+def _claim(code: str, name: str, *, elder: Elder | None = None, ward: Ward | None = None) -> Device:
     waiting = Device.objects.select_for_update().filter(elder=None, code_expires_at__gt=clock.now())
     device = waiting.filter(code=_digits(code)).first()
     if device is None:
@@ -94,11 +123,10 @@ def _bind(scope: Scope, code: str, name: str) -> Device:
             _("No device is showing that code. Codes change every ten minutes, so look at its screen again."),
             code="unknown_code",
         )
-    device.elder, device.name, device.paired_at = scope.elder, name.strip(), clock.now()
+    device.elder, device.ward, device.name, device.paired_at = elder, ward, name.strip(), clock.now()
     device.code, device.code_expires_at = "", None
-    device.clean_fields(exclude=["code_expires_at", "last_seen_at"])
+    device.clean_fields(exclude=["code_expires_at", "last_seen_at", "ward", "lent_until"])
     device.save()
-    audit.record(scope, "device.paired", device)
     return device
 
 
