@@ -11,7 +11,7 @@ from companion.safety import reading as safety
 from companion.safety.models import Alert
 from core import clock
 from core.access import accesses
-from core.models import Consent, Elder, Role, User
+from core.models import Consent, Elder, User
 from core.notifications import reach
 from devices.models import Device
 
@@ -24,7 +24,8 @@ NEWLY = timedelta(days=10)
 @dataclass(frozen=True)
 class Glance:
     elder: Elder
-    role: str
+    by_ward: bool
+    """Whether the viewer sees her only as staff of her ward."""
     alerts: list[Alert]
     was_asked: bool
     """Whether any consent was ever recorded."""
@@ -41,12 +42,13 @@ class Glance:
         return self.elder.presence == Elder.Presence.HOME
 
     @property
-    def talked_today(self) -> bool:
-        return self._days_since(self.last_talk) == 0
-
-    @property
     def days_since_talk(self) -> int | None:
-        return self._days_since(self.last_talk)
+        zone = self.elder.zone
+        return (
+            (clock.now().astimezone(zone).date() - self.last_talk.astimezone(zone).date()).days
+            if self.last_talk
+            else None
+        )
 
     @property
     def online(self) -> bool:
@@ -67,10 +69,6 @@ class Glance:
         if not self.at_home:
             return 5 if self.elder.presence == Elder.Presence.AWAY else 6, 0, name
         return 4 if self.consented else 2, 0, name
-
-    def _days_since(self, moment: datetime | None) -> int | None:
-        zone = self.elder.zone
-        return (clock.now().astimezone(zone).date() - moment.astimezone(zone).date()).days if moment else None
 
 
 def of(user: User, **which: object) -> list[Glance]:
@@ -95,7 +93,7 @@ def of(user: User, **which: object) -> list[Glance]:
     return [
         Glance(
             elder=row.elder,
-            role=Role(row.role),
+            by_ward=row.ward_id is not None,
             alerts=alerts.get(row.elder_id, []),
             was_asked=row.was_asked,
             consented=row.keeps and row.shares,

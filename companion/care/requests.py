@@ -36,6 +36,7 @@ def find(text: str, language: Language, now: datetime) -> Request | None:
     """None unless she is asking Weilu: her doctor and her daughter remind her of things too."""
     sentences = [found[0] for found in _SENTENCE.finditer(text)]
     for place, sentence in enumerate(sentences):
+        sentence = _day_last(sentence, language, now)
         plain = fold(sentence)
         asked = pattern("request", language).search(plain)
         if not asked or pattern("not_a_request", language).search(plain):
@@ -74,6 +75,17 @@ def read(text: str, language: Language, now: datetime) -> Request:
         clock_time = named.phrase[hour.start() : hour.end()]
         what = f"{what} {clock_time}" if language == "en" else clock_time + what
     return Request(what[:LONGEST_TEXT], day, repeat)
+
+
+def _day_last(sentence: str, language: Language, now: datetime) -> str:
+    """你记得明天提醒我 becomes 你记得提醒我明天, so that the words which address Weilu stand by the verb."""
+    asked = pattern("request", language).search(fold(sentence))
+    if asked is None or language == "en":
+        return sentence
+    for time in find_times(sentence, now, lean="future"):
+        if time.end == asked.start():
+            return sentence[: time.start] + sentence[time.end : asked.end()] + time.phrase + sentence[asked.end() :]
+    return sentence
 
 
 def _day(time: TimeMention) -> date | None:

@@ -29,6 +29,8 @@ WORDINGS = {
     "device.lent": _("Lent them the ward's tablet"),
     "presence.changed": _("Changed where they are"),
     "ward.changed": _("Changed their ward"),
+    "reminder.added": _("Added a reminder"),
+    "reminder.removed": _("Removed a reminder"),
     "memory.confirmed": _("Confirmed a memory"),
     "memory.corrected": _("Corrected a memory"),
     "memory.deleted": _("Deleted a memory"),

@@ -11,6 +11,7 @@ from core.portal import (
     personal_data,
     presence,
     second_factor,
+    visits,
     voice,
 )
 
@@ -45,6 +46,7 @@ elder_patterns = [
     path("people/links/<uuid:invitation_id>/cancel/", people.withdraw_invitation, name="withdraw_invitation"),
     path("presence/", presence.presence, name="presence"),
     path("memorial/", presence.memorial, name="memorial"),
+    path("visits/", visits.visits, name="visits"),
     path("history/", history.history, name="history"),
     path("data/", personal_data.choices, name="data"),
     path("data/download/", personal_data.download, name="download"),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from core import accounts, clock, wards
 from core.access import Purpose, access_elder
-from core.models import Membership, Role, User
+from core.models import Membership, User
 from devices import glances
 from devices.portal import badges
 from memory import reading as memories
@@ -37,9 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if not user.is_authenticated:
         return render(request, "portal/front.html", {**context, "first_account": not Membership.objects.exists()})
     everyone = glances.of(user)
-    mine = [
-        glance for glance in everyone if not (glance.role == Role.STAFF and glance.elder.ward_id and not glance.alerts)
-    ]
+    mine = [glance for glance in everyone if glance.alerts or not glance.by_ward]
     cards = [_card(user, glance, len(mine) <= MOST_WITH_NEWS) for glance in mine]
     cards.sort(key=lambda card: not card.glance.alerts)
     groups = [

@@ -4,7 +4,7 @@ from companion.care import reminders
 from core.access import Purpose, access_elder
 
 PAGES = {
-    **dict.fromkeys(("reminders", "week", "about_me"), ("view",)),
+    **dict.fromkeys(("reminders", "week", "about_me", "visits"), ("view",)),
     **dict.fromkeys(("add_reminder", "add_birthday", "presence"), ("care",)),
     "memorial": ("manage",),
 }

@@ -1,0 +1,1 @@
+from tests.companion.conftest import chat, managing, mother, ring  # noqa: F401
