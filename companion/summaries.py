@@ -9,12 +9,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 from companion.models import ExtractionRun, SummarySentence
 from core.access import Scope
 from core.models import Conversation, SourceKind
+from stories import reading as stories
 
 
 def summaries(scope: Scope, conversations: Iterable[Conversation]) -> dict[UUID, list[str]]:
     """Her own sentences, by conversation id. Small talk has none."""
     found = defaultdict(list)
-    for sentence in scope.rows(SummarySentence).filter(conversation__in=list(conversations)):
+    sentences = scope.rows(SummarySentence).filter(conversation__in=list(conversations))
+    for sentence in sentences.exclude(spans__turn__in=stories.withheld_turns(scope)):
         found[sentence.conversation_id].append(sentence.text)
     return dict(found)
 

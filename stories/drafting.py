@@ -1,25 +1,21 @@
 """Turning what she told into a new story, or into more of an old one."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 from uuid import UUID
-
-from django.db.models import QuerySet
 
 from core import conversations
 from core.access import Scope
-from core.models import Span, Turn
+from core.models import Conversation, Span, Turn
 from memory.wording import gist
-from stories import matching, questions, reading, states
-from stories.models import MAX_TITLE, StoryElement, StoryQuestion, StorySentence, StoryThread
-from stories.revisions import Cited, add_revision, stored_sentences
+from stories import joining, mending, ordering, questions, retelling, rewinding, states, titles
+from stories.drafts import Draft, overlap, standing_drafts
+from stories.flowing import flow
+from stories.models import MAX_TITLE, StoryElement, StorySentence, StoryThread
+from stories.revisions import Cited, add_revision
 
-RECENT_THREADS = 200
 TELLING_LENGTH = 16
 """A sentence this long, said again word for word, belongs to the same story."""
-UNSETTLED = (StoryQuestion.State.PROPOSED, StoryQuestion.State.ASKED)
 
 
 @dataclass(frozen=True)
@@ -30,15 +26,31 @@ class Telling:
     elements: Sequence[tuple[str, Cited]] = ()
     question: Cited | None = None
     continues: bool = False
+    slight: bool = False
+    """Too little to begin a story with."""
+    prompt: str = ""
+    """The companion's words just before it."""
+    finished: bool = False
+    """She said that this is the whole of it."""
 
 
-def record(scope: Scope, tellings: Sequence[Telling]) -> None:
-    """Call it under the elder's lock. Words that a story has cited are not added again, even if an editor cut them."""
-    turns = {span.turn_id for telling in tellings for sentence in telling.sentences for span in sentence.spans}
-    used = list(Span.objects.filter(turn__in=turns, pk__in=StorySentence.spans.through.objects.values("span")))
+def record(scope: Scope, conversation: Conversation, tellings: Sequence[Telling], turns: Sequence[Turn]) -> None:
+    """Call it under the elder's lock, with all that the conversation holds. Each story gets one revision at most."""
+    undone = rewinding.rewind(conversation)
+    drafts = standing_drafts(scope)
+    cited = _cited_by(conversation)
     for telling in tellings:
-        if sentences := [s for s in telling.sentences if not conversations.all_within(s.spans, used)]:
-            _add(scope, telling, sentences)
+        _add(scope, telling, drafts, cited)
+    mending.apply(scope, turns, drafts)
+    emptied = [one for one in undone if one.thread.latest is None]
+    for draft in drafts:
+        if draft.changed and draft.sentences:
+            _save(scope, conversation, draft, emptied)
+    for one in emptied:
+        if one.thread.declined:
+            for thread in StoryThread.objects.filter(latest__sentences__spans__turn__spans__in=one.spans).distinct():
+                states.pause(thread)
+        one.thread.delete()
 
 
 def note_offer(thread: StoryThread, question_id: UUID | None, asked_in: Turn, answered_in: Turn | None) -> None:
@@ -53,55 +65,104 @@ def note_offer(thread: StoryThread, question_id: UUID | None, asked_in: Turn, an
 pause = states.pause
 
 
-def _add(scope: Scope, telling: Telling, sentences: Sequence[Cited]) -> None:
-    spans = [span for sentence in sentences for span in sentence.spans]
-    told_at = max(span.turn.said_at for span in spans)
-    passage = " ".join(sentence.text for sentence in sentences)
-    enough = matching.MENTIONED if telling.continues else matching.SAME_STORY
-    wordings = [sentence.text for sentence in sentences if len(sentence.text) >= TELLING_LENGTH]
-    retold = reading.standing(scope).filter(revisions__sentences__text__in=wordings).first()
-    thread = retold or _closest(scope, passage, reading.standing(scope), enough)
-    if thread is None:
-        unfinished = reading.standing(scope).filter(questions__state__in=UNSETTLED)
-        thread = _closest(scope, passage, unfinished, matching.MENTIONED) or _begin(scope, telling, told_at)
-    # Whatever was left open, she has now gone past it.
-    thread.questions.filter(state__in=UNSETTLED).update(state=StoryQuestion.State.ANSWERED, answered_in=spans[0].turn)
-    thread.last_discussed_at = max(thread.last_discussed_at, told_at)
-    if new := _not_yet_told(thread, sentences):
-        add_revision(thread, [*map(Cited.of, stored_sentences(thread)), *new])
-    thread.save()
-    for kind, element in telling.elements:
-        row, created = StoryElement.objects.get_or_create(
-            elder=scope.elder, thread=thread, kind=kind, text=element.text
+def _cited_by(conversation: Conversation) -> dict[Span, UUID]:
+    """Words that a story has cited are not added again, even if an editor cut them."""
+    links = StorySentence.spans.through.objects.filter(span__turn__conversation=conversation)
+    return {
+        link.span: link.storysentence.revision.thread_id
+        for link in links.select_related("span", "storysentence__revision").order_by("storysentence__created_at")
+    }
+
+
+def _add(scope: Scope, telling: Telling, drafts: list[Draft], cited: dict[Span, UUID]) -> None:
+    unused = [sentence for sentence in telling.sentences if not conversations.all_within(sentence.spans, list(cited))]
+    sentences = flow(unused)
+    if not sentences:
+        return
+    last = max((span.turn for sentence in sentences for span in sentence.spans), key=lambda turn: turn.sequence)
+    draft = _holding(telling, sentences, drafts, cited) or joining.story_for(_lead(telling), drafts, scope.elder)
+    if draft is None:
+        if telling.slight:
+            return
+        title = titles.tidied(telling.title, sentences)
+        drafts.append(draft := Draft(None, title, telling.topic, title, last.said_at))
+    if new := _not_yet_told(draft, sentences):
+        draft.write(ordering.weave(draft.sentences, new, scope.elder))
+        draft.question, draft.unfinished = telling.question, telling.question is not None
+        draft.taken_up_in = draft.taken_up_in or new[0].first_turn
+    elif draft.thread:
+        StoryThread.objects.filter(pk=draft.thread.pk, last_discussed_at__lt=last.said_at).update(
+            last_discussed_at=last.said_at
         )
-        if created:
-            row.spans.set(element.spans)
-    question = telling.question
-    if question and thread.state == StoryThread.State.OPEN and not thread.questions.filter(text=question.text).exists():
-        StoryQuestion.objects.create(elder=scope.elder, thread=thread, text=question.text).spans.set(question.spans)
+    draft.told_at = max(draft.told_at, last.said_at)
+    draft.left_in = last
+    draft.finished = telling.finished
+    draft.elements += telling.elements
 
 
-def _not_yet_told(thread: StoryThread, sentences: Sequence[Cited]) -> list[Cited]:
-    """A repeat adds evidence, in whichever revisions hold it, and so brings back nothing that an editor changed."""
-    told = defaultdict(list)
-    for row in StorySentence.objects.filter(revision__thread=thread):
-        told[gist(row.text)].append(row)
-    for sentence in sentences:
-        for row in told[gist(sentence.text)]:
-            row.spans.add(*sentence.spans)
-    return [sentence for sentence in sentences if not told[gist(sentence.text)]]
-
-
-def _begin(scope: Scope, telling: Telling, told_at: datetime) -> StoryThread:
-    thread = StoryThread.objects.create(
-        elder=scope.elder, title=telling.title[:MAX_TITLE], topic=telling.topic, last_discussed_at=told_at, version=0
+def _lead(telling: Telling) -> joining.Lead:
+    first = telling.sentences[0]
+    said = " ".join(sentence.text for sentence in telling.sentences)
+    return joining.Lead(
+        said, first.text, first.first_turn, telling.topic, telling.continues, telling.slight, telling.prompt
     )
-    thread.spans.set([span for sentence in telling.sentences for span in sentence.spans])
-    return thread
 
 
-def _closest(scope: Scope, passage: str, among: QuerySet[StoryThread], at_least: float) -> StoryThread | None:
-    threads = {thread.pk: thread for thread in among[:RECENT_THREADS]}
-    texts = {pk: f"{threads[pk].title} {text}" for pk, text in reading.texts(scope, threads.values()).items()}
-    best = matching.closest(passage, texts, at_least)
-    return threads[best] if best else None
+def _holding(telling: Telling, tidied: Sequence[Cited], drafts: list[Draft], cited: dict[Span, UUID]) -> Draft | None:
+    """The story that holds some of these very words."""
+    spans = [span for sentence in telling.sentences for span in sentence.spans]
+    holders = {thread_id for span, thread_id in cited.items() if overlap([span], spans)}
+    wordings = [sentence.text for sentence in tidied if len(sentence.text) >= TELLING_LENGTH]
+    for draft in drafts:
+        if (draft.thread and draft.thread.pk in holders) or any(wording in draft.text for wording in wordings):
+            return draft
+    return None
+
+
+def _not_yet_told(draft: Draft, sentences: Sequence[Cited]) -> list[Cited]:
+    """A repeat in the same words adds evidence, in whichever revisions hold it."""
+    told = list(dict.fromkeys(sentence.text for sentence in (*draft.earlier, *draft.sentences)))
+    new: list[Cited] = []
+    for sentence in sentences:
+        same = gist(sentence.text)
+        for row in draft.earlier:
+            if gist(row.text) == same:
+                row.spans.add(*sentence.spans)
+        draft.sentences = [
+            replace(old, spans=[*old.spans, *sentence.spans]) if gist(old.text) == same else old
+            for old in draft.sentences
+        ]
+        is_repeat = any(gist(text) == same for text in (*told, *(one.text for one in new)))
+        if not is_repeat and (text := retelling.what_is_new(sentence.text, told)):
+            new.append(replace(sentence, text=text))
+    return new
+
+
+def _save(scope: Scope, conversation: Conversation, draft: Draft, emptied: list[rewinding.Undone]) -> None:
+    thread = draft.thread or _begin(scope, draft, emptied)
+    if not thread.titled_by and (thread.title != draft.title or thread.latest is None):
+        thread.title = draft.title[:MAX_TITLE]
+        thread.spans.set(titles.spans_behind(draft.title, draft.sentences))
+    thread.last_discussed_at = draft.told_at
+    add_revision(thread, draft.sentences, conversation=conversation)
+    if draft.taken_up_in:
+        # Whatever was left open, she has now gone past it.
+        for question in thread.questions.filter(state__in=questions.UNSETTLED):
+            questions.answered(question, draft.taken_up_in)
+    for kind, element in dict.fromkeys((kind, replace(one, spans=tuple(one.spans))) for kind, one in draft.elements):
+        StoryElement.objects.create(elder=scope.elder, thread=thread, kind=kind, text=element.text).spans.set(
+            element.spans
+        )
+    if draft.question:
+        questions.propose(thread, draft.question)
+    elif draft.finished:
+        states.close(thread)
+
+
+def _begin(scope: Scope, draft: Draft, emptied: list[rewinding.Undone]) -> StoryThread:
+    spans = [span for sentence in draft.sentences for span in sentence.spans]
+    if before := next((one for one in emptied if overlap(one.spans, spans)), None):
+        emptied.remove(before)
+        before.thread.topic = draft.topic
+        return before.thread
+    return StoryThread.objects.create(elder=scope.elder, topic=draft.topic, last_discussed_at=draft.told_at, version=0)

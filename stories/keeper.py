@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
+from uuid import UUID
 
 from core import conversations, overlays
 from core.access import Scope
 from core.models import Elder, Span, Speaker
-from stories import reading
-from stories.models import StoryElement, StoryQuestion, StorySentence, StoryThread
-
-FALLBACK_TITLE_LENGTH = 16
+from memory.ranking.terms import keywords
+from stories import reading, retelling, titles
+from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
+from stories.revisions import Cited, make_latest
 
 
 def export(scope: Scope) -> dict[str, Any]:
@@ -40,28 +41,39 @@ def erase(elder: Elder) -> None:
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
     """The sentences go from every revision, unless she also said them another day. What is left empty goes too."""
-    gone = {span.turn.conversation_id for span in retracted}
+    gone = [span.pk for span in retracted]
     citing = StorySentence.objects.filter(elder=elder, spans__in=retracted).distinct()
     touched = list(StoryThread.objects.filter(revisions__sentences__in=citing).distinct())
+    removed = ""
     for sentence in citing:
-        if not sentence.spans.filter(turn__speaker=Speaker.ELDER).exclude(turn__conversation__in=gone).exists():
+        left = sentence.spans.filter(turn__speaker=Speaker.ELDER).exclude(pk__in=gone)
+        quotes = [source.quote for source in overlays.sources(left.prefetch_related("turn__marks"))]
+        if not (quotes and retelling.bears_out(" ".join(quotes), sentence.text)):
+            removed += f" {sentence.text}"
             conversations.delete_notes(sentence.spans.all())
             sentence.delete()
-    for model in (StoryElement, StoryQuestion):
+    for model in (StoryElement, StoryQuestion, PolishedSentence):
         model.objects.filter(elder=elder, spans__in=retracted).delete()
     for thread in touched:
         thread.revisions.filter(sentences=None).delete()
-        thread.latest = thread.revisions.order_by("number").last()
-        if thread.latest is None:
+        if latest := thread.revisions.exclude(status=StoryRevision.Status.DECLINED).order_by("number").last():
+            _retitle(thread, [Cited.of(sentence) for sentence in latest.sentences.all()], removed, gone)
+            make_latest(thread, latest)
+        else:
             thread.delete()
-            continue
-        if thread.spans.filter(pk__in=[span.pk for span in retracted]).exists():
-            first = thread.latest.sentences.all()[0]
-            thread.spans.set(first.spans.all())
-            if not thread.titled_by:
-                thread.title = first.text[:FALLBACK_TITLE_LENGTH].rstrip("，。,. ") + "…"
-        thread.version += 1
-        thread.save()
+
+
+def _retitle(thread: StoryThread, left: list[Cited], removed: str, gone: list[UUID]) -> None:
+    """Neither a title nor a reason, whoever wrote it, may keep what only the removed sentences said."""
+    text = " ".join(sentence.text for sentence in left)
+    lost = keywords(removed) - keywords(text)
+    rests_on_them = thread.spans.filter(pk__in=gone).exists()
+    if keywords(thread.reason) & lost:
+        thread.reason = ""
+    is_borne_out = thread.titled_by or not rests_on_them or retelling.bears_out(text, thread.title)
+    if keywords(thread.title) & lost or not is_borne_out:
+        thread.title, thread.titled_by = titles.from_opening(left[0].text), ""
+    thread.spans.set(span for span in titles.spans_behind(thread.title, left) if span.pk not in gone)
 
 
 def _exported(sentence: StorySentence) -> dict[str, Any]:

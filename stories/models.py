@@ -71,6 +71,8 @@ class StoryRevision(Row):
         PROPOSED = "proposed", _("New material to review")
         CONFIRMED = "confirmed", _("Confirmed")
         REJECTED = "rejected", _("Rejected")
+        # A proposal that was turned down. The story stands as it was before.
+        DECLINED = "declined", _("Not added")
 
     thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()

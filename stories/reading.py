@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from core.access import Scope
 from core.errors import NotFound
+from core.models import Turn
 from core.overlays import SPAN_DETAILS
 from stories.models import StoryElement, StoryRevision, StorySentence, StoryThread
 
@@ -49,3 +50,9 @@ def texts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, str]:
         parts[revision_id].append(text)
     gap = " " if scope.elder.language == "en" else ""
     return {pk: gap.join(parts[revision_id]) if revision_id else "" for revision_id, pk in thread_ids.items()}
+
+
+def withheld_turns(scope: Scope) -> QuerySet[Turn]:
+    """Those in which she told a story that she withholds."""
+    withheld = StorySentence.objects.filter(elder=scope.elder, revision__thread__her_word=StoryThread.HerWord.WITHHELD)
+    return Turn.objects.filter(pk__in=withheld.values("spans__turn"))

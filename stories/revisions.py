@@ -3,8 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.models import Span
+from django.db.models import Max, Q
+
+from core import jobs
+from core.models import Conversation, Span, Speaker, Turn
+from stories import dating
 from stories.models import StoryRevision, StorySentence, StoryThread
+
+Status = StoryRevision.Status
+SETTLED = Q(status=Status.CONFIRMED) | (Q(status=Status.DRAFT) & ~Q(written_by=""))
+"""A wording that a person confirmed or wrote."""
+
+follow_ups: list[str] = []
+"""Kinds of job to run on each new revision."""
 
 
 @dataclass(frozen=True)
@@ -17,16 +28,33 @@ class Cited:
     def of(cls, sentence: StorySentence) -> "Cited":
         return cls(sentence.text, list(sentence.spans.all()), sentence.written_by)
 
+    @property
+    def first_turn(self) -> Turn:
+        """Where she first said it, or else the note in which a caregiver wrote it."""
+        turns = (span.turn for span in self.spans)
+        return min(turns, key=lambda turn: (turn.speaker != Speaker.ELDER, turn.said_at, turn.sequence))
+
 
 def stored_sentences(thread: StoryThread) -> list[StorySentence]:
     """Sealed ones too, which a new revision carries over unread."""
-    return list(StorySentence.objects.filter(revision_id=thread.latest_id).prefetch_related("spans"))
+    return list(StorySentence.objects.filter(revision_id=thread.latest_id).prefetch_related("spans__turn"))
 
 
-def add_revision(thread: StoryThread, sentences: Sequence[Cited], written_by: str = "") -> StoryRevision:
-    """Earlier revisions stay as they were, confirmed or not."""
-    number = thread.latest.number + 1 if thread.latest else 1
-    revision = StoryRevision.objects.create(thread=thread, number=number, written_by=written_by)
+def settled(thread: StoryThread) -> StoryRevision | None:
+    return thread.revisions.filter(SETTLED).order_by("number").last()
+
+
+def add_revision(
+    thread: StoryThread, sentences: Sequence[Cited], written_by: str = "", conversation: Conversation | None = None
+) -> StoryRevision:
+    """Earlier revisions stay as they were. On top of one that a person settled, Weilu only proposes."""
+    revision = StoryRevision.objects.create(
+        thread=thread,
+        number=(thread.revisions.aggregate(last=Max("number"))["last"] or 0) + 1,
+        status=Status.PROPOSED if not written_by and settled(thread) else Status.DRAFT,
+        written_by=written_by,
+        conversation=conversation,
+    )
     rows = StorySentence.objects.bulk_create(
         StorySentence(elder_id=thread.elder_id, revision=revision, position=i, text=s.text, written_by=s.written_by)
         for i, s in enumerate(sentences)
@@ -37,9 +65,17 @@ def add_revision(thread: StoryThread, sentences: Sequence[Cited], written_by: st
         for row, sentence in zip(rows, sentences, strict=True)
         for span in set(sentence.spans)
     )
-    thread.latest = revision
+    make_latest(thread, revision)
+    for kind in follow_ups:
+        jobs.enqueue(kind, thread.elder, revision.pk)
+    return revision
+
+
+def make_latest(thread: StoryThread, revision: StoryRevision) -> None:
+    texts = revision.sentences.values_list("text", flat=True)
+    when = dating.first_when(texts, thread.last_discussed_at, thread.elder)
+    thread.latest, thread.stage = revision, when.stage if when else ""
     if thread.her_word == StoryThread.HerWord.APPROVED:
         thread.her_word = ""
     thread.version += 1
     thread.save()
-    return revision

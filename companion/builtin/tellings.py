@@ -1,14 +1,17 @@
 """Finds the stretches in which she tells an experience, and tells one experience from the next."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from math import log
 
 import numpy as np
 
 from companion.builtin.clauses import Clause
 from companion.builtin.facts import is_lead
+from companion.builtin.worth import is_halting, is_story
+from stories.lexicon import has
 
-SHORTEST = 15
+SHORTEST_FRAGMENT = 8
 """In the units of `lexicon.size`."""
 LONGEST_PAUSE = 6
 """Clauses of something else after which a telling can still go on unannounced."""
@@ -19,20 +22,49 @@ def find_tellings(clauses: Sequence[Clause]) -> list[list[Clause]]:
     usable = [clause for clause in clauses if not _is_aside(clause)]
     position = {clause: index for index, clause in enumerate(usable)}
     tellings: list[list[Clause]] = []
+    halting = is_halting(clauses)
     for passage in _passages(usable):
         near = bool(tellings) and position[passage[0]] - position[tellings[-1][-1]] <= LONGEST_PAUSE
-        if near and _goes_on(passage, tellings[-1]):
+        if near and (_goes_on(passage, tellings[-1]) or (halting and not has("occasion", passage[0].text))):
             tellings[-1] += passage
         elif earlier := next((t for t in reversed(tellings) if _returns_to(passage, t)), None):
             earlier += passage
         else:
             tellings.append(passage)
-    return [telling for telling in tellings if _is_story(telling)]
+    return [telling for telling in tellings if is_story(telling, halting=halting)]
+
+
+def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]]) -> Iterator[list[Clause]]:
+    """Lines that make no story, yet speak of the past. A later part of a story often has no mark of one."""
+    told = {clause.line for telling in tellings for clause in telling}
+    shortest = 2 * SHORTEST_FRAGMENT if is_halting(clauses) else SHORTEST_FRAGMENT
+    for _line, group in groupby((c for c in clauses if c.line not in told and not _is_aside(c)), lambda c: c.line):
+        line = list(group)
+        present = next((at for at, clause in enumerate(line) if _is_of_the_present(clause)), len(line))
+        if present < len(line) and not any(map(_takes_up, line[:present])):
+            continue
+        past = line[:present]
+        if sum(clause.size for clause in past) >= shortest:
+            chance = sum(_narrative(clause) * clause.size for clause in past) / sum(clause.size for clause in past)
+            if chance >= (0.2 if any(map(_takes_up, past)) else 0.4):
+                yield past
+
+
+def _takes_up(clause: Clause) -> bool:
+    return any(has(cue, clause.text) for cue in ("resuming", "sequel", "origin", "between"))
+
+
+def _is_of_the_present(clause: Clause) -> bool:
+    if _takes_up(clause) or clause.has("past"):
+        return False
+    return any(map(clause.has, ("now", "future", "lately", "liking")))
 
 
 def _is_aside(clause: Clause) -> bool:
     if clause.bar == "quoted":
         return False
+    if has("interruption", clause.text) and not clause.has("past"):
+        return True
     if clause.bar in ("question", "supposed"):
         return clause.scores["story"] < 0.3
     return bool(clause.bar) or (clause.has("aside") and clause.scores["story"] < 0.6) or clause.scores["device"] > 0.7
@@ -52,7 +84,7 @@ def _narrative(clause: Clause) -> float:
         return max(chance, 0.6)
     if clause.has("now") or clause.has("future") or clause.has("regular") or clause.has("liking"):
         return max(chance * 0.6, 0.04)
-    return min(max(chance, 0.7 if clause.has("sequel") else 0.15), 0.96)
+    return min(max(chance, 0.7 if clause.has("sequel") or has("past_tense", clause.text) else 0.15), 0.96)
 
 
 def _passages(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
@@ -101,7 +133,7 @@ def _goes_on(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
         background = telling[0].scores["profile"] > 0.4 and not any(clause.has("episode") for clause in telling)
         signs = (
             passage[0].has("episode"),
-            background or len(telling) < 3 or not _is_story(telling),
+            background or len(telling) < 3 or not is_story(telling),
             _shared_words(passage, telling) > 0,
         )
         return sum(signs) >= 2
@@ -123,27 +155,3 @@ def _likeness(one: Sequence[Clause], other: Sequence[Clause]) -> float:
     """Between the most alike pair of clauses: the means of any two long passages are alike."""
     pairs = np.array([clause.vector for clause in one]) @ np.array([clause.vector for clause in other[-40:]]).T
     return float(np.median(pairs.max(axis=1)))
-
-
-def _recalls_her_work(telling: Sequence[Clause]) -> bool:
-    """What she did with her hands long ago is the start of a story, however briefly she puts it."""
-    opening = [clause for clause in telling[:4] if not clause.bar]
-    is_hers = next((clause.subject.kind for clause in opening if clause.subject.kind != "unsaid"), "self") == "self"
-    worked = any(clause.has("handiwork") and not clause.has("negation") for clause in opening)
-    return is_hers and worked and any(clause.has("past") for clause in opening)
-
-
-def _is_story(telling: Sequence[Clause]) -> bool:
-    body = [clause for clause in telling if not is_lead(clause) and clause.bar != "quoted"]
-    if _recalls_her_work(telling):
-        return True
-    if len(body) < 2 or sum(clause.size for clause in telling) < SHORTEST or telling[0].has("now"):
-        return False
-    happenings = sum(clause.scores["story"] for clause in body) + sum(c.scores["event"] for c in body[1:]) / 2
-    if telling[0].has("resuming") or (len(body) >= 3 and any(clause.has("opening") for clause in telling[:2])):
-        return happenings >= 0.3
-    if telling[0].has("lately"):
-        return happenings >= 2
-    if any(clause.has("past") or clause.has("recent") for clause in telling):
-        return happenings >= 0.6 and (len(body) > 3 or max(clause.scores["story"] for clause in body) > 0.45)
-    return len(body) >= 3 and happenings >= 1.1

@@ -22,4 +22,6 @@ def _finding(citer: Citer, proposal: MemoryProposal) -> recording.Finding:
         confidence=proposal.confidence,
         importance=proposal.importance,
         passing=proposal.passing,
+        change=proposal.change,
+        replaces=conversations.storable(proposal.replaces),
     )

@@ -8,13 +8,15 @@ from companion.extraction import findings
 from companion.extraction.citing import Citer
 from companion.extraction.proposals import Extraction, StoryProposal
 from companion.models import ContextSnapshot, SummarySentence
-from core import conversations
+from core import conversations, overlays
 from core.access import Scope
 from core.models import Conversation, Speaker, Turn
 from memory.wording import touches_health
 from stories import drafting, matching
 from stories import reading as stories
+from stories.lexicon import has
 from stories.models import StoryThread
+from stories.tidying import tidy
 
 
 def store(scope: Scope, conversation: Conversation, turns: Sequence[Turn], extraction: Extraction) -> None:
@@ -22,12 +24,20 @@ def store(scope: Scope, conversation: Conversation, turns: Sequence[Turn], extra
     citer = Citer(scope, turns)
     offered = _note_offer(citer, conversation, extraction)
     findings.store(citer, extraction)
-    drafting.record(scope, [_telling(citer, proposal) for proposal in extraction.stories])
+    in_order = sorted(extraction.stories, key=lambda story: _lines(story)[0])
+    drafting.record(scope, conversation, [_telling(citer, proposal) for proposal in in_order], turns)
     boundaries.record_refusals(scope, turns, offered)
     _summarise(citer, conversation, extraction)
 
 
+def _lines(story: StoryProposal) -> list[int]:
+    return sorted(quote.line for sentence in story.sentences for quote in sentence.quotes)
+
+
 def _telling(citer: Citer, proposal: StoryProposal) -> drafting.Telling:
+    first, last = _lines(proposal)[0], _lines(proposal)[-1]
+    before = citer.turns.get(first - 1)
+    closing = [turn for line in range(last, last + 3) if (turn := citer.turns.get(line))]
     return drafting.Telling(
         title=conversations.storable(proposal.title),
         topic=proposal.topic,
@@ -35,6 +45,9 @@ def _telling(citer: Citer, proposal: StoryProposal) -> drafting.Telling:
         elements=[(element.kind, citer.cited(element.statement)) for element in proposal.elements],
         question=citer.cited(proposal.follow_up) if proposal.follow_up else None,
         continues=proposal.continues,
+        slight=proposal.slight,
+        prompt=overlays.blanked(before) if before and before.speaker == Speaker.COMPANION else "",
+        finished=any(has("finished", overlays.blanked(turn)) for turn in closing if turn.speaker == Speaker.ELDER),
     )
 
 
@@ -44,13 +57,14 @@ def _summarise(citer: Citer, conversation: Conversation, extraction: Extraction)
     conversation.summary_sentences.all().delete()
     for position, statement in enumerate(extraction.summary):
         cited = citer.cited(statement)
-        if not (touches_health(cited.text) or any(conversations.all_within([span], health) for span in cited.spans)):
+        is_health = touches_health(cited.text) or any(conversations.all_within([span], health) for span in cited.spans)
+        if not is_health and (text := tidy(cited.text, punctuate=False)):
             SummarySentence.objects.create(
                 elder=citer.scope.elder,
                 conversation=conversation,
                 generation=conversation.generation,
                 position=position,
-                text=cited.text,
+                text=text,
             ).spans.set(cited.spans)
 
 

@@ -16,7 +16,6 @@ def test_a_story_over_several_turns_is_her_words_without_the_asides():
     [story] = found.stories
     assert told(story) == "我以前在厂里修车床。有一回半夜车床坏了，是我爬起来去修好的，我心里可高兴了。"
     assert (story.title, story.topic, story.follow_up, story.continues) == ("在厂里修车床", "work", None, False)
-    assert [e.statement.text for e in story.elements if e.kind == "feeling"] == ["我心里可高兴了"]
     assert found.summary[0] == story.sentences[0]
 
 

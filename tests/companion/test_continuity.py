@@ -64,7 +64,7 @@ def test_new_material_leaves_a_caregivers_wording_and_the_confirmed_revision(man
 
     thread = stories.threads(managing).get()
     assert thread.title == "撑船" and "奉化江" in story_texts(managing)[0] and "胶鞋" in story_texts(managing)[0]
-    assert [r.status for r in stories.revisions(thread)][:2] == [StoryRevision.Status.DRAFT, "confirmed"]
+    assert [r.status for r in stories.revisions(thread)][:2] == [StoryRevision.Status.PROPOSED, "confirmed"]
 
 
 def test_extracting_again_duplicates_nothing_and_restores_nothing(mother, managing, chat):
