@@ -7,8 +7,8 @@ from typing import cast
 from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import is_lead
 from companion.builtin.tellings import find_fragments
-from companion.builtin.titles import title_of
 from companion.extraction.proposals import Statement, StoryProposal, Topic
+from companion.narrative.titles import title_of
 from providers.ports import Language
 from providers.text import in_script
 from stories.lexicon import has

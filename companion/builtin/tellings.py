@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.builtin.clauses import Clause
 from companion.builtin.facts import is_lead
-from companion.builtin.worth import is_halting, is_story
+from companion.narrative.worth import is_halting, is_story
 from stories.lexicon import has
 
 SHORTEST_FRAGMENT = 8

@@ -1,0 +1,1 @@
+"""Judging, titling and polishing her stories."""
