@@ -81,7 +81,7 @@ class Sentence:
 
     @property
     def is_everyday(self) -> bool:
-        return self.has("everyday") and not self.topic.delicate
+        return self.has("everyday") and self.topic.delicate <= {"vice"}
 
     @property
     def turns_away(self) -> bool:
@@ -122,7 +122,11 @@ def is_about(sentence: Sentence, topic: Topic) -> bool:
     shared = topic.things_in(sentence)
     if sentence.is_everyday:
         return sum(map(len, shared)) > 2 if sentence.lexicon.chinese else len(shared) > 1
-    return bool(sentence.topic.delicate or topic.people_in(sentence) or weight(shared) >= 1)
+    delicate = sentence.topic.delicate
+    if topic.matters:
+        # Her aches come up anywhere, and are worth keeping.
+        delicate -= {"illness", "vice"} - topic.matters
+    return bool(delicate or topic.people_in(sentence) or weight(shared) >= 1)
 
 
 def retells(sentence: Sentence, topic: Topic) -> bool:
