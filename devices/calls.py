@@ -20,7 +20,7 @@ from companion.voice.partner import CallEnded
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Forbidden, NotFound
 from core.models import Elder
-from devices import identity, live
+from devices import identity, live, sharing
 from devices.models import Device
 from opsconfig.releases import persona_for
 from providers import registry
@@ -71,6 +71,7 @@ async def conduct(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
 async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     still_bound = partial(identity.is_bound, device_id, elder.pk)
     edge.standing(await database_sync_to_async(_scope)(elder.pk, still_bound))
+    await database_sync_to_async(sharing.extend_loan)(device_id, elder.pk, in_call=True)
     persona = await database_sync_to_async(persona_for)(elder)
     call = await Call.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
     last_resort = partial(registry.last_resort_synthesiser, elder.language)
@@ -83,6 +84,7 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     finally:
         watching.cancel()
         await asyncio.wait([watching])
+        await database_sync_to_async(sharing.extend_loan)(device_id, elder.pk, in_call=len(_calls[device_id]) > 1)
 
 
 async def _watch(device_id: UUID, elder_id: UUID, still_bound: Callable[[], bool], edge: Edge) -> None:
