@@ -1,122 +1,133 @@
 """The separate signs that a memory bears on what she said. A score of 1 is enough by itself."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from memory.ranking.terms import DESCRIBING, Reading
+from memory.ranking import tags
+from memory.ranking.index import Flags, Index, Places
+from memory.ranking.query import DAY, Query
+from memory.ranking.segments import Scores
+from memory.ranking.tags import is_pastime as is_pastime
+from memory.ranking.tags import tag
+from memory.ranking.terms import DESCRIBING, Reading, keywords
+from providers.text import HAN
 
-Vector = NDArray[np.float32]
-
-_LEISURE = frozenset({"preference", "habit", "activity"})
-_BASELINE_SAMPLE = 64
-_FEWEST_FOR_BASELINE = 4
+_LONGEST_RECOLLECTION = 62 * DAY
+_LONGEST_OCCASION = 2 * 366 * DAY
 
 
-def by_keywords(query: Reading, memories: Sequence[Reading]) -> list[float]:
+def by_keywords(index: Index, asked: Reading) -> Scores:
     """Shared keywords, each worth less the more of her memories hold it."""
-    shared = [query.terms.keys() & memory.terms.keys() for memory in memories]
-    holders = Counter(term for terms in shared for term in terms)
-    rarity = {term: 1 - 0.5 * math.log(count) / math.log(len(memories) + 20) for term, count in holders.items()}
-    scores = []
-    for memory, terms in zip(memories, shared, strict=True):
-        weights = {
-            # One character counts as a word only where both texts use it as one.
-            term: (max if len(term) > 1 else min)(query.terms[term], memory.terms[term])
-            for term in terms
-        }
-        whole = [term for term, weight in weights.items() if weight >= DESCRIBING]
-        # The pieces of a word that matched whole are the same evidence over again.
-        apart = (term for term in terms if not any(term != word and term in word for word in whole))
-        scores.append(sum(1.8 * weights[term] ** 2 * rarity[term] for term in apart))
-    return scores
-
-
-def by_name(query: Reading, memories: Sequence[Reading]) -> list[float]:
-    """She speaks of someone whom a memory names, and the keywords missed it."""
-    return [
-        1.5 * any(name in query.folded and name not in query.terms.keys() & memory.terms for name in memory.names)
-        for memory in memories
-    ]
-
-
-def by_topic(query: Reading, memories: Sequence[Reading], categories: Sequence[str]) -> list[float]:
-    """Ties that share no word: an instrument and her erhu, an injection and her allergy."""
-    scores = [0.0] * len(memories)
-    for name, topic in query.lexicon.topics.items():
-        cued = bool(topic.cues.search(query.folded))
-        if not cued and not topic.things.search(query.folded):
+    scores = index.zeros()
+    counted: dict[str, list[Places]] = {}
+    for term in sorted(asked.terms, key=len, reverse=True):
+        places, theirs = index.holders(term)
+        if not len(places):
             continue
-        for index, memory in enumerate(memories):
-            theirs = memory.lexicon.topics.get(name)
-            if categories[index] in topic.categories or (theirs and theirs.things.search(memory.folded)):
-                scores[index] = max(scores[index], 1.1 if cued else 0.3)
+        rarity = _rarity(len(places), index)
+        # One character counts as a word only where both texts use it as one.
+        weights = (np.maximum if len(term) > 1 else np.minimum)(theirs, asked.terms[term])
+        # The pieces of a word that matched whole are the same evidence over again.
+        apart = ~np.isin(places, np.concatenate(counted[term]), kind="table") if term in counted else True
+        scores[places] += 1.8 * rarity * weights**2 * apart
+        if HAN.match(term) and len(whole := places[weights >= np.float32(DESCRIBING)]):
+            for piece in {term[start : start + size] for size in (1, 2, 3) for start in range(len(term))} - {term}:
+                counted.setdefault(piece, []).append(whole)
+    return scores + 1.5 * _named(index, asked)
+
+
+def by_graph(index: Index, aliases: Sequence[str], asked: Reading) -> Scores:
+    """She speaks of 小芳, and the memory of her daughter."""
+    scores = index.zeros()
+    for alias in aliases:
+        if not (terms := keywords(alias)) or not terms <= asked.terms.keys():
+            holding = index.having_all(terms) | index.having(tag("name", alias))
+            scores = np.maximum(scores, holding * np.float32(1.7 * _rarity(int(holding.sum()), index, falling=0.4)))
     return scores
 
 
-def by_kind(query: Reading, memories: Sequence[Reading], categories: Sequence[str]) -> list[float]:
+def by_topic(index: Index, asked: Reading) -> Scores:
+    """Ties that share no word: an instrument and her erhu, an injection and her allergy."""
+    scores = index.zeros()
+    for name, topic in asked.lexicon.topics.items():
+        if (cued := topic.cues.search(asked.folded)) or topic.things.search(asked.folded):
+            places = index.holders(tag("topic", name))[0]
+            scores[places] = np.maximum(scores[places], 1.1 if cued else 0.3)
+    return scores
+
+
+def by_kind(index: Index, asked: Reading) -> Scores:
     """Whether each memory is the kind of thing that she is asking for."""
-    asked = asks(query)
-    if not asked and not query.days:
-        return [0.0] * len(memories)
-    return [_fit(asked, query, memory, category) for memory, category in zip(memories, categories, strict=True)]
+    kinds, fit = asks(asked), index.zeros()
+    fit += 0.3 * index.having(*tags.wanted_answers(asked.folded))
+    if not kinds and not asked.days:
+        return fit
+    same_day = index.having(*(tag("day", day) for day in asked.days))
+    same_time = index.having(*(tag("time", time) for time in asked.times))
+    has_day = index.having(*(tag("day", day) for day in asked.lexicon.days))
+    is_plan = index.having(tag("category", "plan"))
+    fit += same_day & (is_plan | ("tomorrow" not in asked.days))
+    if "schedule" in kinds:
+        other_day = has_day & ~same_day & bool(asked.days - {"tomorrow"})
+        fit += np.where(is_plan, 1.6 + 0.5 * same_time, 1.3 * (index.having(tags.RECURRING) & ~other_day))
+    if "pastime" in kinds:
+        other_time = index.having(*(tag("time", time) for time in asked.lexicon.times)) & bool(asked.times)
+        fit += index.having(tags.PASTIME) * np.where(same_time, 2.8, 1.1 * ~(other_time | has_day))
+    if "likes" in kinds:
+        fit += index.having(tags.LIKING) * (1.1 + same_time)
+    return fit
+
+
+def by_time(index: Index, query: Query, asked: Reading) -> Scores:
+    """A time is enough when she asks what was said or done then, or when it is a year that she has told of."""
+    scores, facts = index.zeros(), index.facts
+    enquiring = bool(asked.lexicon.recollecting.search(asked.folded)) or "schedule" in asks(asked)
+    for start, end in query.periods:
+        happened = (facts["begins"] < end) & (start < facts["ends"])
+        happened &= facts["ends"] - facts["begins"] <= max(4 * (end - start), 8 * DAY)
+        long_ago = end < query.now - _LONGEST_OCCASION and end - start <= _LONGEST_OCCASION
+        found = happened * (1.3 if enquiring or long_ago else 0.4)
+        if end - start <= _LONGEST_RECOLLECTION and (end <= query.now or not asks(asked)):
+            said = (start <= facts["said"]) & (facts["said"] < end)
+            found = np.maximum(found, said * (1.1 if enquiring and end <= query.now else 0.2))
+        scores = np.maximum(scores, found, dtype=np.float32)
+    return scores
+
+
+def by_meaning(index: Index, query: Query) -> Scores:
+    """Nearness, measured from how near her memories lie to one another, since each embedder has its own scale."""
+    scores = index.zeros()
+    for embedder, pieces in query.vectors.items():
+        if (found := index.nearness(embedder, pieces)) is None:
+            continue
+        if found.usual is None:
+            # The scale is unknown, so nearness may support other evidence but never stand alone.
+            scores[found.places] = np.clip(found.cosines.max(0), 0, 1) * 0.6
+            continue
+        # A vague remark lies near everything; only standing out from the rest counts.
+        sample = found.cosines[:, :: math.ceil(len(found.places) / 1000)]
+        baseline = np.maximum(np.median(sample, axis=1, keepdims=True), found.usual)
+        lift = ((found.cosines - baseline) / np.maximum(1 - baseline, 0.05)).max(0)
+        # Among many memories, some lie near by chance.
+        needed = 0.37 + 0.035 * math.log(len(found.places))
+        scores[found.places] = np.clip(lift / needed, 0, 2)
+    return scores
 
 
 def asks(query: Reading) -> frozenset[str]:
     return frozenset(name for name, pattern in query.lexicon.asks.items() if pattern.search(query.folded))
 
 
-def is_pastime(memory: Reading, category: str) -> bool:
-    lexicon = memory.lexicon
-    return (
-        category in _LEISURE
-        and lexicon.doing.search(memory.folded) is not None
-        and not (lexicon.dislike.search(memory.folded) or lexicon.chore.search(memory.folded))
-    )
+def _rarity(holders: int, index: Index, falling: float = 0.5) -> float:
+    return 1 - falling * math.log(max(holders, 1)) / math.log(index.count + 20)
 
 
-def _fit(asked: frozenset[str], query: Reading, memory: Reading, category: str) -> float:
-    same_day, same_time = bool(query.days & memory.days), bool(query.times & memory.times)
-    fit = 1.0 if same_day and (category == "plan" or "tomorrow" not in query.days) else 0.0
-    if "schedule" in asked:
-        if category == "plan":
-            fit += 1.6 + 0.5 * same_time
-        elif memory.lexicon.recurring.search(memory.folded):
-            other_day = query.days - {"tomorrow"} and memory.days and not same_day
-            fit += 0.0 if other_day else 1.3
-    if "pastime" in asked and is_pastime(memory, category):
-        if same_time:
-            fit += 2.8
-        elif not (query.times and memory.times) and not memory.days:
-            fit += 1.1
-    if "likes" in asked and (category == "preference" or memory.lexicon.liking.search(memory.folded)):
-        fit += 1.1 + same_time
-    return fit
-
-
-def by_meaning(query: Vector | None, vectors: Sequence[Vector | None]) -> list[float]:
-    """Nearness, measured from how near her memories lie to one another, since each embedder has its own scale."""
-    scores = np.zeros(len(vectors))
-    if query is None:
-        return [0.0] * len(vectors)
-    usable = {index: row for index, row in enumerate(vectors) if row is not None and row.shape == query.shape}
-    if not usable:
-        return [0.0] * len(vectors)
-    matrix = np.stack(list(usable.values()))
-    nearness = np.nan_to_num(matrix @ query)
-    if len(usable) < _FEWEST_FOR_BASELINE:
-        # The scale is unknown, so nearness may support other evidence but never stand alone.
-        scores[list(usable)] = np.clip(nearness, 0, 1) * 0.6
-    else:
-        sample = np.nan_to_num(matrix[:: math.ceil(len(matrix) / _BASELINE_SAMPLE)])
-        among = float(np.median((sample @ sample.T)[np.triu_indices(len(sample), 1)]))
-        # A vague remark lies near everything; only standing out from the rest counts.
-        baseline = max(among, float(np.median(nearness)))
-        lift = (nearness - baseline) / max(1 - baseline, 0.05)
-        # Among many memories, some lie near by chance.
-        needed = 0.37 + 0.035 * math.log(len(usable))
-        scores[list(usable)] = np.clip(lift / needed, 0, 2)
-    return [float(score) for score in scores]
+def _named(index: Index, asked: Reading) -> Flags:
+    """She speaks of someone whom a memory names, and the keywords missed it."""
+    text, named = asked.folded, np.zeros(len(index), bool)
+    for name in {text[start : start + size] for size in (2, 3) for start in range(len(text) - 1)}:
+        if HAN.match(name) and len(places := index.holders(tag("name", name))[0]):
+            named[places] |= ~index.having(name)[places] if name in asked.terms else True
+    return named

@@ -36,10 +36,19 @@ class Lexicon:
     times: dict[str, Pattern]
     days: dict[str, Pattern]
     topics: dict[str, Topic]
+    answers: dict[str, Topic]
+    """Kinds of question, each with the mark of a text that answers it."""
+    grammar: frozenset[str]
+    irregular: dict[str, str]
+    role: Pattern
+    naming: Pattern
+    apposition: Pattern
+    pronoun: Pattern
+    recollecting: Pattern
 
 
 def lexicon_for(text: str) -> Lexicon:
-    return _load("zh" if HAN.search(text) else "en")
+    return lexicon_of("zh" if HAN.search(text) else "en")
 
 
 def compile_pattern(source: str, tongue: str) -> Pattern:
@@ -49,7 +58,7 @@ def compile_pattern(source: str, tongue: str) -> Pattern:
 
 
 @cache
-def _load(tongue: str) -> Lexicon:
+def lexicon_of(tongue: str) -> Lexicon:
     data = tomllib.loads((files(__package__) / "lexicons" / f"{tongue}.toml").read_text("utf-8"))
 
     def pattern(source: str) -> Pattern:
@@ -57,6 +66,12 @@ def _load(tongue: str) -> Lexicon:
 
     def patterns(table: str) -> dict[str, Pattern]:
         return {name: pattern(source) for name, source in data[table].items()}
+
+    def topics(table: str) -> dict[str, Topic]:
+        return {
+            name: Topic(pattern(topic["cues"]), pattern(topic["things"]), frozenset(topic.get("categories", ())))
+            for name, topic in data[table].items()
+        }
 
     same = {word.replace("_", " "): name for name, words in data["same"].items() for word in words.split()}
     return Lexicon(
@@ -73,8 +88,15 @@ def _load(tongue: str) -> Lexicon:
         asks=patterns("asks"),
         times=patterns("times"),
         days=patterns("days"),
-        topics={
-            name: Topic(pattern(topic["cues"]), pattern(topic["things"]), frozenset(topic.get("categories", ())))
-            for name, topic in data["topics"].items()
+        topics=topics("topics"),
+        answers=topics("answers"),
+        grammar=frozenset(data.get("grammar", "").split()),
+        irregular={
+            form: forms.split("/")[0] for forms in data.get("irregular", "").split() for form in forms.split("/")
         },
+        role=pattern(data["role"]),
+        naming=pattern(data["naming"]),
+        apposition=pattern(data["apposition"]),
+        pronoun=pattern(data["pronoun"]),
+        recollecting=pattern(data["recollecting"]),
     )

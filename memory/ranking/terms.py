@@ -17,7 +17,7 @@ DESCRIBING = 0.7
 FRAGMENT = 0.45
 SYNONYM_MARK = "@"
 _GIVEN_NAME = re.compile(r"叫(?![我你他她人啥什])([\u4e00-\u9fff]{2,3})(?![\u4e00-\u9fff])")
-_GRAMMAR_TAGS = frozenset({"r", "p", "c", "y", "e", "o", "x", "m", "q", "d", "uj", "ul", "uz", "ug", "ud", "uv"})
+GRAMMAR_TAGS = frozenset({"r", "p", "c", "y", "e", "o", "x", "m", "q", "d", "uj", "ul", "uz", "ug", "ud", "uv"})
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _chinese_terms(text: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
         return
     content = ""
     for word in words(text):
-        if word.text in lexicon.stop or word.tag in _GRAMMAR_TAGS or not HAN.match(word.text):
+        if word.text in lexicon.stop or word.tag in GRAMMAR_TAGS or not HAN.match(word.text):
             content += " "
             continue
         core = word.text[1:] if len(word.text) > 2 and word.text[0] in "叫姓" else word.text
@@ -80,10 +80,10 @@ def _chinese_terms(text: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
 def _latin_terms(text: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
     for word in re.findall(r"[a-z]{2,}", text):
         if word not in lexicon.stop:
-            yield _stem(word), NAMING
+            yield stem(word), NAMING
 
 
 @lru_cache(maxsize=16_384)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))

@@ -1,5 +1,7 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-elder_patterns: list[URLPattern] = []
+from memory.search import api, portal
+
+elder_patterns = [path("search/", portal.search, name="search")]
 urlpatterns: list[URLPattern] = []
-api_patterns: list[URLPattern] = []
+api_patterns = [path("subjects/<uuid:elder_id>/search", api.SearchView.as_view(), name="search")]

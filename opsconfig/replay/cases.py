@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from companion.voice.partner import MAX_TYPED_CHARACTERS
 from core.models.elders import time_zones
+from memory.search.asking import MAX_QUERY
 from providers.ports import Language
 
 MAX_FILE_BYTES = 200 * 1024 * 1024
@@ -38,7 +39,7 @@ class Step(BaseModel):
     say: list[Annotated[str, Field(max_length=MAX_TYPED_CHARACTERS)]] | None = None
     transcript: list[TranscriptTurn] | None = None
     family_view: bool = False
-    search: str | None = None
+    search: str | None = Field(None, max_length=MAX_QUERY)
     limit: int = Field(10, ge=1)
 
     @model_validator(mode="after")

@@ -15,6 +15,7 @@ from companion.voice.partner import Utterance
 from core import accounts, clock, consents, elders, jobs
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Consent, Elder, Job, Membership, Organisation, Speaker, User
+from memory.search import talks
 from opsconfig.releases import persona_for
 from opsconfig.replay import results
 from opsconfig.replay.cases import Case, Step
@@ -86,8 +87,11 @@ def _take(step: Step, scope: Scope) -> dict[str, Any]:
         return {}
     if step.family_view:
         return {"family": results.family_view(scope)}
-    # The portal has no search over conversations yet.
-    return {"hits": []}
+    # Checked again: an earlier step may have sealed something.
+    hits = talks.search(
+        access_elder(scope.user or COMPANION, scope.elder.pk, Purpose.VIEW), step.search or "", step.limit
+    )
+    return {"hits": [hit.turn.external_id or str(hit.turn.pk) for hit in hits]}
 
 
 async def _call(elder_id: UUID, persona: Persona, lines: list[str]) -> dict[str, Any]:

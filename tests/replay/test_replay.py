@@ -32,7 +32,7 @@ def test_each_kind_of_step_gives_its_result(replay):
     upload = [
         {"role": "other", "speaker": "看護", "text": "我老家在雲林。", "id": 1},
         {"role": "assistant", "text": "您可以學游泳。"},
-        {"role": "elder", "text": "我每天早上都去公園打太極拳。"},
+        {"role": "elder", "text": "我每天早上都去公園打太極拳。", "id": 3},
     ]
     steps = [
         {"at": MORNING, "transcript": upload},
@@ -45,7 +45,7 @@ def test_each_kind_of_step_gives_its_result(replay):
 
     uploaded, _, call, family, search = result["steps"]
     habit = result["memories"][0]
-    assert (uploaded, search) == ({}, {"hits": []})
+    assert uploaded == {} and "3" in search["hits"][:2]
     assert (habit["elder"], habit["about"]) == ("a", "self") and habit["quotes"][0] in upload[2]["text"]
     assert call["brief"] == {"facts": [habit["content"]], "lead": None}
     assert call["turns"][0]["recalled"] == [habit["content"]] and call["turns"][0]["reply"]
