@@ -7,3 +7,6 @@ class ProjectConfig(AppConfig):
     def ready(self) -> None:
         # Nudges sent from any process must go to our broker.
         import config.celery  # noqa: F401
+        from config import portable
+
+        portable.list_tables()

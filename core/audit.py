@@ -3,7 +3,8 @@
 from django.db.models import QuerySet
 
 from core.access import Purpose, Scope
-from core.models import AuditEvent, Row
+from core.errors import Forbidden
+from core.models import AuditEvent, Row, Visit
 
 
 def record(scope: Scope, action: str, target: Row | None = None, **detail: str | int | bool) -> None:
@@ -21,3 +22,10 @@ def record(scope: Scope, action: str, target: Row | None = None, **detail: str |
 def history(scope: Scope) -> QuerySet[AuditEvent]:
     scope.require(Purpose.MANAGE)
     return AuditEvent.objects.filter(elder_id=scope.elder.pk).select_related("actor").order_by("-created_at")
+
+
+def visits(scope: Scope) -> QuerySet[Visit]:
+    """The access log, which is the family's to read."""
+    if scope.is_staff:
+        raise Forbidden
+    return scope.elder.visits.select_related("user").order_by("-hour", "user", "created_at")

@@ -19,12 +19,20 @@ EXPORT_FORMAT = 1
 
 
 def export(scope: Scope) -> dict[str, Any]:
+    archive = readable(scope)
+    audit.record(scope, "elder.exported")
+    return archive
+
+
+def readable(scope: Scope) -> dict[str, Any]:
     """All that this viewer may read, for DjangoJSONEncoder."""
     scope.require(Purpose.MANAGE)
     archive: dict[str, Any] = {
         "format": EXPORT_FORMAT,
-        "elder": {name: getattr(scope.elder, name) for name in ("id", *elders.SETTINGS, *elders.CALL_SETTINGS)},
-        "consents": list(scope.elder.consents.values("kind", "basis", "created_at", "withdrawn_at")),
+        "elder": {
+            name: getattr(scope.elder, name) for name in ("id", "presence", *elders.SETTINGS, *elders.CALL_SETTINGS)
+        },
+        "consents": list(scope.elder.consents.values("kind", "basis", "given_by", "created_at", "withdrawn_at")),
         "conversations": [
             {
                 "id": conversation.pk,
@@ -36,7 +44,6 @@ def export(scope: Scope) -> dict[str, Any]:
     }
     for keeper in keepers.registered:
         archive |= keeper.export(scope)
-    audit.record(scope, "elder.exported")
     return archive
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -13,6 +14,7 @@ from core import accounts, audit, elders, personal_data
 from core.access import Purpose, access_elder, accesses, elders_of
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Person, Shape
+from core.archive import serving
 from core.models import Elder, Role, User
 from providers import registry
 
@@ -43,6 +45,8 @@ class Subject(Shape):
     hold_to_talk = serializers.BooleanField()
     loudness = serializers.IntegerField(help_text="Steps from the usual, -3 to 3.")
     pace = serializers.IntegerField(help_text="Steps from the usual, -3 to 3.")
+    presence = serializers.ChoiceField(Elder.Presence.choices)
+    ward_id = serializers.UUIDField(allow_null=True)
     created_at = serializers.DateTimeField()
     dialect_fit = serializers.SerializerMethodField(help_text="How well this server's recogniser hears her dialect.")
     role = serializers.SerializerMethodField(help_text="The caller's.")
@@ -63,6 +67,16 @@ class AuditEvent(Shape):
     actor = Person(allow_null=True)
     target_id = serializers.UUIDField(allow_null=True)
     detail = serializers.DictField(help_text="Keys and counts, never words.")
+
+
+class Visit(Shape):
+    hour = serializers.DateTimeField()
+    user = Person(allow_null=True)
+    part = serializers.CharField(source="route", help_text="The word of the address that names what was opened.")
+
+
+class NewPresence(Body):
+    presence = serializers.ChoiceField(Elder.Presence.choices)
 
 
 class SubjectsView(ApiView):
@@ -120,6 +134,30 @@ class ExportView(ApiView):
         """All that the caller may read of her, as one document. Its `format` numbers its layout."""
         archive = personal_data.export(access_elder(self.user, elder_id, Purpose.MANAGE))
         return Response(archive, headers={"Content-Disposition": f'attachment; filename="weilu-{elder_id}.json"'})
+
+
+class ArchiveView(ApiView):
+    @operation("subjects", "download_archive", returns=OpenApiTypes.BINARY)
+    def get(self, request: Request, elder_id: UUID) -> FileResponse:
+        """The export as a ZIP, with recordings and photos, that opens in a browser and that Weilu can import."""
+        return serving.respond(request._request, access_elder(self.user, elder_id, Purpose.MANAGE))
+
+
+class PresenceView(ApiView):
+    @operation("subjects", "set_presence", body=NewPresence, returns=Subject)
+    def put(self, request: Request, elder_id: UUID) -> Response:
+        """Any carer may say that she is away or back. Only her main caregiver records a death, or takes that back."""
+        scope = access_elder(self.user, elder_id, Purpose.VIEW)
+        scope.require(Purpose.MANAGE if scope.is_memorial else Purpose.CARE)
+        elders.set_presence(scope, **self.body(NewPresence))
+        return _shown(self.user, access_elder(self.user, elder_id, Purpose.VIEW).elder)
+
+
+class VisitsView(ApiView):
+    @operation("subjects", "list_visits", returns=Visit(many=True))
+    def get(self, request: Request, elder_id: UUID) -> Response:
+        """The access log, newest first."""
+        return self.listing(Visit, audit.visits(access_elder(self.user, elder_id, Purpose.VIEW)))
 
 
 class AuditEventsView(ApiView):

@@ -22,6 +22,7 @@ WORDINGS = {
     "elder.enrolled": _("Added them to Weilu"),
     "elder.erased": _("Removed them from Weilu"),
     "elder.exported": _("Downloaded the data"),
+    "elder.imported": _("Brought the archive in"),
     "elder.updated": _("Changed the settings"),
     "invitation.accepted": _("Accepted an invitation"),
     "invitation.created": _("Made an invitation link"),

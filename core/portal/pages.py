@@ -11,6 +11,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -21,7 +22,7 @@ from core.access import Purpose, Scope, access_elder
 from core.models import User
 
 M = TypeVar("M", bound=Model)
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 Guard = Callable[[View], View]
 
 READ = ("GET", "HEAD")
@@ -47,7 +48,7 @@ def elder_page(purpose: Purpose, methods: tuple[str, ...] = READ) -> Guard:
 
     def guard(view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, elder_id: UUID, **arguments: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, elder_id: UUID, **arguments: Any) -> HttpResponseBase:
             scope = access_elder(request.user, elder_id, purpose)
             with timezone.override(scope.elder.zone):
                 return require_http_methods(list(methods))(view)(request, scope, **arguments)
@@ -62,7 +63,7 @@ def organisation_page(methods: tuple[str, ...]) -> Guard:
 
     def guard(view: View) -> View:
         @wraps(view)
-        def guarded(request: SignedInRequest, organisation_id: UUID, **arguments: Any) -> HttpResponse:
+        def guarded(request: SignedInRequest, organisation_id: UUID, **arguments: Any) -> HttpResponseBase:
             membership = accounts.access_membership(request.user, organisation_id)
             return require_http_methods(list(methods))(view)(request, membership, **arguments)
 

@@ -6,18 +6,23 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from core import clock, personal_data
+from core import personal_data
 from core.access import Purpose, Scope
+from core.archive import loading, serving
 from core.errors import Forbidden
 from core.models import Membership
 from core.portal.pages import CHANGE, FORM, elder_page, go, organisation_page, show
 from core.portal.refusals import posted, shown_on
+
+
+class ArchiveForm(forms.Form):
+    archive = forms.FileField(label=gettext_lazy("The ZIP file"), widget=forms.FileInput({"accept": ".zip"}))
 
 
 class TypeTheNameForm(forms.Form):
@@ -40,13 +45,19 @@ def choices(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 
 @elder_page(Purpose.MANAGE, CHANGE)
-def download(request: HttpRequest, scope: Scope) -> HttpResponse:
-    disposition = content_disposition_header(True, f"weilu-{timezone.localdate(clock.now())}.json")
-    return JsonResponse(
-        personal_data.export(scope),
-        json_dumps_params={"ensure_ascii": False, "indent": 2},
-        headers={"Content-Disposition": disposition},
-    )
+def download(request: HttpRequest, scope: Scope) -> HttpResponseBase:
+    return serving.respond(request, scope)
+
+
+@organisation_page(FORM)
+def bring_archive(request: HttpRequest, membership: Membership) -> HttpResponse:
+    form = ArchiveForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with shown_on(form, "archive"):
+            scope = loading.load(membership, form.cleaned_data["archive"])
+            messages.success(request, _("Imported. Pair a device, invite the family and add emergency contacts again."))
+            return go(scope, "overview")
+    return render(request, "portal/elders/bring_archive.html", {"form": form})
 
 
 @elder_page(Purpose.MANAGE, FORM)

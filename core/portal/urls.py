@@ -30,6 +30,7 @@ urlpatterns = [
     path("organisations/new/", accounts.new_organisation, name="new_organisation"),
     path("organisations/<uuid:organisation_id>/enrol/", elders.enrol, name="enrol"),
     path("organisations/<uuid:organisation_id>/invite/", people.invite_family, name="invite_family"),
+    path("organisations/<uuid:organisation_id>/import/", personal_data.bring_archive, name="bring_archive"),
     path("organisations/<uuid:organisation_id>/erase/", personal_data.erase_organisation, name="erase_organisation"),
 ]
 

@@ -5,8 +5,8 @@ from itertools import groupby
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from core import audit
 from core.access import Purpose, Scope
-from core.errors import Forbidden
 from core.portal.pages import elder_page, paged, show
 
 PAGE_SIZE = 200
@@ -26,9 +26,7 @@ LABELS = {part: label for label, parts in PARTS.items() for part in parts}
 
 @elder_page(Purpose.VIEW)
 def visits(request: HttpRequest, scope: Scope) -> HttpResponse:
-    if scope.is_staff:
-        raise Forbidden
-    page = paged(request, scope.elder.visits.select_related("user").order_by("-hour", "user", "created_at"), PAGE_SIZE)
+    page = paged(request, audit.visits(scope), PAGE_SIZE)
     hours = [
         (hour, user, list(dict.fromkeys(LABELS.get(visit.route, _("Settings")) for visit in together)))
         for (hour, user), together in groupby(page, lambda visit: (visit.hour, visit.user))

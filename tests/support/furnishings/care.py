@@ -8,7 +8,8 @@ PAGES = {
     **dict.fromkeys(("add_reminder", "add_birthday", "presence"), ("care",)),
     "memorial": ("manage",),
 }
-API_PURPOSES = dict.fromkeys(("add_reminder", "add_birthday", "remove_reminder"), "care")
+API_PURPOSES = dict.fromkeys(("add_reminder", "add_birthday", "remove_reminder", "set_presence"), "care")
+API_PURPOSES |= {"download_archive": "manage"}
 
 
 def furnish(elder, daughter):
