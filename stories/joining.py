@@ -91,11 +91,16 @@ def _needed(lead: Lead, draft: Draft, elder: Elder, *, in_mind: bool, prompted: 
         return RETOLD if _is_other_time(lead, draft, elder) or not in_mind else TWO_THINGS
     if in_mind and not opens and (awaited or (sequel and not refers)) and (sequel or not lead.slight):
         return NOTHING if sequel or has("pointing", start) or prompted else A_TRACE
+    if in_mind and has("dependent", start) and not lead.slight:
+        return NOTHING
     if refers or sequel or has("origin", start) or has("pointing", start):
-        return A_TRACE * (2 if lead.slight else 1) if in_mind else ONE_THING
+        return A_TRACE if in_mind else ONE_THING
     if _is_other_time(lead, draft, elder):
         return RETOLD
-    return ONE_THING if in_mind else MORE_THAN_ONE
+    if not in_mind:
+        return MORE_THAN_ONE
+    # People begin a new story by saying when it was.
+    return ONE_THING if lead.slight or has("anchor", start) else A_TRACE
 
 
 def _is_stub(draft: Draft) -> bool:

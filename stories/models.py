@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core.models import Conversation, Derived, Row, Turn, User
 
@@ -61,6 +62,10 @@ class StoryThread(Derived):
     class Meta:
         indexes = [models.Index(fields=["elder", "-last_discussed_at"])]
 
+    @property
+    def is_approved(self) -> bool:
+        return self.her_word == self.HerWord.APPROVED
+
 
 class StoryRevision(Row):
     """One wording of a story. Its sentences change only when their sources are taken back."""
@@ -77,6 +82,7 @@ class StoryRevision(Row):
     thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    based_on = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # The conversation that Weilu drafted it from.
     conversation = models.ForeignKey(Conversation, models.SET_NULL, null=True, related_name="+")
     # Empty when Weilu drafted it.
@@ -132,10 +138,10 @@ class StoryQuestion(Derived):
     """Something that might be asked. Its spans are what prompted it; it is never a fact."""
 
     class State(models.TextChoices):
-        PROPOSED = "PROPOSED"
-        ASKED = "ASKED"
-        ANSWERED = "ANSWERED"
-        DECLINED = "DECLINED"
+        PROPOSED = "PROPOSED", pgettext_lazy("story question", "Not asked yet")
+        ASKED = "ASKED", pgettext_lazy("story question", "Asked")
+        ANSWERED = "ANSWERED", pgettext_lazy("story question", "Answered")
+        DECLINED = "DECLINED", pgettext_lazy("story question", "Declined")
 
     thread = models.ForeignKey(StoryThread, models.CASCADE, related_name="questions")
     text = models.TextField()

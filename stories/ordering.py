@@ -32,7 +32,7 @@ def _place(passage: list[Cited], story: list[list[Cited]], after: int | None, el
     if (dated := _by_date(passage, story, elder)) is not None:
         return dated
     opening = passage[0].text
-    is_sequel = has("sequel", opening) and not has("between", opening)
+    is_sequel = has("afterwards", opening) and not has("between", opening)
     # The closing passages: an ending, and whatever follows it.
     close = next((at for at, told in enumerate(story) if _is_ending(told)), len(story))
     if has("beginning", opening) and not is_sequel and (close < len(story) or has("origin", opening)):

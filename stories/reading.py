@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from core.access import Scope
 from core.errors import NotFound
-from core.models import Turn
+from core.models import Span, Speaker, Turn
 from core.overlays import SPAN_DETAILS
-from stories.models import StoryElement, StoryRevision, StorySentence, StoryThread
+from stories.models import PolishedSentence, StoryElement, StoryRevision, StorySentence, StoryThread
+
+S = TypeVar("S", StorySentence, PolishedSentence)
 
 
 def threads(scope: Scope) -> QuerySet[StoryThread]:
@@ -34,25 +37,51 @@ def revisions(thread: StoryThread) -> QuerySet[StoryRevision]:
 
 
 def sentences(scope: Scope, revision_id: UUID | None) -> QuerySet[StorySentence]:
-    return scope.rows(StorySentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
+    return _readable(scope, StorySentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
+
+
+def polished(scope: Scope, revision_id: UUID | None) -> QuerySet[PolishedSentence]:
+    return _readable(scope, PolishedSentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
 
 
 def elements(scope: Scope, thread: StoryThread) -> QuerySet[StoryElement]:
-    return scope.rows(StoryElement).filter(thread=thread).order_by("created_at")
+    return scope.rows(StoryElement).filter(thread=thread).order_by("created_at").prefetch_related("spans")
+
+
+def sentence_texts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, list[str]]:
+    """The latest wording of each thread, by its id, in one query."""
+    threads = list(wanted)
+    parts: dict[UUID | None, list[str]] = defaultdict(list)
+    rows = _readable(scope, StorySentence).filter(revision__in=[thread.latest_id for thread in threads])
+    for revision_id, text in rows.values_list("revision_id", "text"):
+        parts[revision_id].append(text)
+    return {thread.pk: parts[thread.latest_id] for thread in threads}
 
 
 def texts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, str]:
-    """The latest wording of each thread, by its id, in one query."""
-    thread_ids = {thread.latest_id: thread.pk for thread in wanted}
-    parts: dict[UUID, list[str]] = defaultdict(list)
-    rows = scope.rows(StorySentence).filter(revision__in=list(thread_ids))
-    for revision_id, text in rows.values_list("revision_id", "text"):
-        parts[revision_id].append(text)
     gap = " " if scope.elder.language == "en" else ""
-    return {pk: gap.join(parts[revision_id]) if revision_id else "" for revision_id, pk in thread_ids.items()}
+    return {pk: gap.join(parts) for pk, parts in sentence_texts(scope, wanted).items()}
+
+
+def conversation_counts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, int]:
+    """How many of her conversations each thread cites, by its id, in one query."""
+    rows = _readable(scope, StorySentence).filter(revision__in=[thread.latest_id for thread in wanted])
+    hers = Count("spans__turn__conversation", distinct=True, filter=Q(spans__turn__speaker=Speaker.ELDER))
+    return dict(rows.order_by().values_list("revision__thread").annotate(conversations=hers))
 
 
 def withheld_turns(scope: Scope) -> QuerySet[Turn]:
     """Those in which she told a story that she withholds."""
-    withheld = StorySentence.objects.filter(elder=scope.elder, revision__thread__her_word=StoryThread.HerWord.WITHHELD)
-    return Turn.objects.filter(pk__in=withheld.values("spans__turn"))
+    return Turn.objects.filter(pk__in=_withheld(scope).values("latest__sentences__spans__turn"))
+
+
+def _withheld(scope: Scope) -> QuerySet[StoryThread]:
+    return StoryThread.objects.filter(elder=scope.elder, her_word=StoryThread.HerWord.WITHHELD)
+
+
+def _readable(scope: Scope, model: type[S]) -> QuerySet[S]:
+    """A withheld story's sentences may also stand in an old revision of the story that it was split from."""
+    if scope.user is None:
+        return scope.rows(model)
+    withheld = Span.objects.filter(pk__in=_withheld(scope).values("latest__sentences__spans"))
+    return scope.rows(model).exclude(spans__in=withheld)

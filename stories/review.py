@@ -12,8 +12,10 @@ from core import audit, clock, conversations
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import Stale
 from stories import reading
-from stories.models import MAX_SENTENCE, MAX_TITLE, StoryRevision, StorySentence, StoryThread
-from stories.revisions import Cited, add_revision, stored_sentences
+from stories.models import MAX_REASON, MAX_SENTENCE, MAX_TITLE, StoryRevision, StorySentence, StoryThread
+from stories.revisions import Cited, add_revision, close_proposals, make_latest, settled, stored_sentences
+
+Status = StoryRevision.Status
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,8 @@ class Wording:
 @transaction.atomic
 def revise(scope: Scope, thread_id: UUID, *, version: int, title: str, sentences: Sequence[Wording]) -> StoryThread:
     scope = locked(scope, Purpose.EDIT)
-    thread = _as_seen(scope, thread_id, version)
-    if (title := conversations.storable(title)) != thread.title:
-        thread.title, thread.titled_by = title, str(scope.user)[:60]
-    if not 0 < len(thread.title) <= MAX_TITLE:
-        raise ValidationError({"title": _("Write between 1 and %(limit)d characters.") % {"limit": MAX_TITLE}})
+    thread = as_seen(scope, thread_id, version)
+    retitle(scope, thread, title)
     seen = {sentence.pk: sentence for sentence in reading.sentences(scope, thread.latest_id)}
     if any(wording.id and wording.id not in seen for wording in sentences):
         raise ValidationError({"sentences": _("One of these sentences is not part of this story.")})
@@ -49,30 +48,79 @@ def revise(scope: Scope, thread_id: UUID, *, version: int, title: str, sentences
 
 
 def confirm(scope: Scope, thread_id: UUID, *, version: int) -> StoryThread:
-    return _decide(scope, thread_id, version, StoryRevision.Status.CONFIRMED)
+    return _decide(scope, thread_id, version, Status.CONFIRMED)
 
 
 def reject(scope: Scope, thread_id: UUID, *, version: int) -> StoryThread:
-    """The companion never raises it and adds nothing to it. Confirming or revising brings it back."""
-    return _decide(scope, thread_id, version, StoryRevision.Status.REJECTED)
+    """The companion never raises it and adds nothing to it. Confirming or revising brings it back.
+
+    While new material is proposed, only that is rejected, and the story stands as a person last left it.
+    """
+    return _decide(scope, thread_id, version, Status.REJECTED)
 
 
 @transaction.atomic
-def _decide(scope: Scope, thread_id: UUID, version: int, status: StoryRevision.Status) -> StoryThread:
+def _decide(scope: Scope, thread_id: UUID, version: int, status: Status) -> StoryThread:
     scope = locked(scope, Purpose.EDIT)
-    thread = _as_seen(scope, thread_id, version)
-    latest = thread.revisions.latest("number")
+    thread = as_seen(scope, thread_id, version)
+    latest = thread.revisions.get(pk=thread.latest_id)
+    before = settled(thread) if latest.status == Status.PROPOSED and status == Status.REJECTED else None
+    status = Status.DECLINED if before else status
+    close_proposals(thread, Status.DECLINED if before else Status.DRAFT)
     latest.status, latest.reviewed_at, latest.reviewed_by = status, clock.now(), scope.user
     latest.save()
-    thread.version += 1
-    thread.save()
-    if status == StoryRevision.Status.REJECTED:
+    if before:
+        make_latest(thread, before)
+    else:
+        thread.version += 1
+        thread.save()
+    if status != Status.CONFIRMED:
         refresh_live_calls(scope.elder)
     audit.record(scope, f"story.{status}", thread)
     return reading.access_thread(scope, thread_id)
 
 
-def _as_seen(scope: Scope, thread_id: UUID, version: int) -> StoryThread:
+@transaction.atomic
+def update(
+    scope: Scope,
+    thread_id: UUID,
+    *,
+    version: int,
+    reason: str,
+    title: str | None = None,
+    state: str | None = None,
+    placed_in: str | None = None,
+) -> StoryThread:
+    """Retitle, pause, close or reopen it, or place it in her life. What she declined, only she can reopen."""
+    scope = locked(scope, Purpose.EDIT)
+    thread = as_seen(scope, thread_id, version)
+    thread.reason = conversations.storable(reason)
+    if len(thread.reason) > MAX_REASON:
+        raise ValidationError({"reason": _("Write between 1 and %(limit)d characters.") % {"limit": MAX_REASON}})
+    if title is not None:
+        retitle(scope, thread, title)
+    if state not in (None, thread.state):
+        if thread.declined:
+            raise ValidationError({"state": _("They asked not to talk about this, so Weilu will not bring it up.")})
+        thread.state = str(state)
+    thread.placed_in = thread.placed_in if placed_in is None else placed_in
+    thread.version += 1
+    thread.save()
+    # A call in progress may hold it as its lead.
+    if state and state != StoryThread.State.OPEN:
+        refresh_live_calls(scope.elder)
+    audit.record(scope, "story.updated", thread, state=thread.state)
+    return thread
+
+
+def retitle(scope: Scope, thread: StoryThread, title: str) -> None:
+    if (title := conversations.storable(title)) != thread.title:
+        thread.title, thread.titled_by = title, str(scope.user)[:60]
+    if not 0 < len(thread.title) <= MAX_TITLE:
+        raise ValidationError({"title": _("Write between 1 and %(limit)d characters.") % {"limit": MAX_TITLE}})
+
+
+def as_seen(scope: Scope, thread_id: UUID, version: int) -> StoryThread:
     thread = reading.access_thread(scope, thread_id)
     if thread.version != version:
         raise Stale

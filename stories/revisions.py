@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from django.db.models import Max, Q
 
-from core import jobs
 from core.models import Conversation, Span, Speaker, Turn
 from stories import dating
 from stories.models import StoryRevision, StorySentence, StoryThread
@@ -13,9 +12,6 @@ from stories.models import StoryRevision, StorySentence, StoryThread
 Status = StoryRevision.Status
 SETTLED = Q(status=Status.CONFIRMED) | (Q(status=Status.DRAFT) & ~Q(written_by=""))
 """A wording that a person confirmed or wrote."""
-
-follow_ups: list[str] = []
-"""Kinds of job to run on each new revision."""
 
 
 @dataclass(frozen=True)
@@ -44,15 +40,23 @@ def settled(thread: StoryThread) -> StoryRevision | None:
     return thread.revisions.filter(SETTLED).order_by("number").last()
 
 
+def close_proposals(thread: StoryThread, status: Status) -> None:
+    """Each proposal holds the ones before it, so one decision settles them all."""
+    thread.revisions.filter(status=Status.PROPOSED).update(status=status)
+
+
 def add_revision(
     thread: StoryThread, sentences: Sequence[Cited], written_by: str = "", conversation: Conversation | None = None
 ) -> StoryRevision:
     """Earlier revisions stay as they were. On top of one that a person settled, Weilu only proposes."""
+    if written_by:
+        close_proposals(thread, Status.DRAFT)
     revision = StoryRevision.objects.create(
         thread=thread,
         number=(thread.revisions.aggregate(last=Max("number"))["last"] or 0) + 1,
         status=Status.PROPOSED if not written_by and settled(thread) else Status.DRAFT,
         written_by=written_by,
+        based_on=thread.latest,
         conversation=conversation,
     )
     rows = StorySentence.objects.bulk_create(
@@ -66,8 +70,6 @@ def add_revision(
         for span in set(sentence.spans)
     )
     make_latest(thread, revision)
-    for kind in follow_ups:
-        jobs.enqueue(kind, thread.elder, revision.pk)
     return revision
 
 

@@ -19,6 +19,9 @@ def tidy(sentence: str, *, punctuate: bool = True) -> str:
         text = _without(text, [_repeats(found) for found in lexicon["stutter"].finditer(fold(text))])
         if text == before:
             break
+    for opener, closer in ("“”", "「」"):
+        if text.count(opener) != text.count(closer):
+            text = text.replace(opener, "").replace(closer, "")
     if sum(map(str.isalnum, text)) < SHORTEST:
         return ""
     if not punctuate:

@@ -1,5 +1,6 @@
 """Whether a stretch of narrative is enough to begin a story with."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
@@ -13,6 +14,7 @@ SHORTEST = 15
 USUAL_CLAUSE = 9
 HALTING_LINE, HALTING_FROM_LINES = 14, 24
 HALTING_HAPPENINGS = 3.2
+_NAME = re.compile(r"\w [A-Z][a-z]")
 
 
 def is_halting(clauses: Sequence[Clause]) -> bool:
@@ -24,7 +26,7 @@ def is_halting(clauses: Sequence[Clause]) -> bool:
 
 
 def is_story(telling: Sequence[Clause], *, halting: bool = False) -> bool:
-    body = [clause for clause in telling if not is_lead(clause) and clause.bar != "quoted"]
+    body = [clause for clause in telling if not _only_leads(clause) and clause.bar != "quoted"]
     if _recalls_her_work(telling):
         return True
     if len(body) < 2 or sum(clause.size for clause in telling) < SHORTEST or telling[0].has("now"):
@@ -39,7 +41,12 @@ def is_story(telling: Sequence[Clause], *, halting: bool = False) -> bool:
         return happenings >= 2
     if is_past:
         return happenings >= 0.6 and (len(body) > 3 or max(map(_happening, body)) > 0.45)
-    return happenings >= (1.1 if len(body) >= 3 else 1.6)
+    is_particular = any(_NAME.search(clause.text) for clause in body)
+    return happenings >= (1.1 if len(body) >= 3 else 0.9 if is_particular else 1.6)
+
+
+def _only_leads(clause: Clause) -> bool:
+    return is_lead(clause) and not (clause.size >= USUAL_CLAUSE and clause.scores["story"] > 0.5)
 
 
 def _happening(clause: Clause) -> float:

@@ -15,9 +15,10 @@ from core.access import Purpose, Scope, access_elder, access_owner_of
 from core.api.base import ApiView, operation
 from core.api.errors import Refusal, stale
 from core.errors import Stale
-from stories import reading, review
+from stories import arranging, polish, reading, review
 from stories.api import shapes
 from stories.models import StoryThread
+from stories.timeline import timeline
 
 DETAIL = shapes.StoryThreadDetail
 ETAG = OpenApiParameter("ETag", str, "header", description="Send it back as If-Match.", response=[200, 201])
@@ -32,7 +33,13 @@ class ThreadsView(ApiView):
         """The most recently discussed first, the rejected too."""
         scope = access_elder(self.user, elder_id, Purpose.VIEW)
         page = self.page(reading.threads(scope).filter(**self.query(shapes.StoryFilter)))
-        return self.paged(shapes.StoryThread, page, texts=reading.texts(scope, page))
+        return self.paged(shapes.StoryThread, page, **_listed(scope, page))
+
+
+class TimelineView(ApiView):
+    @operation("stories", "read_timeline", returns=shapes.Timeline)
+    def get(self, request: Request, elder_id: UUID) -> Response:
+        return Response(shapes.Timeline(timeline(access_elder(self.user, elder_id, Purpose.VIEW))).data)
 
 
 class ThreadView(ApiView):
@@ -40,6 +47,39 @@ class ThreadView(ApiView):
     def get(self, request: Request, thread_id: UUID) -> Response:
         scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.VIEW)
         return _shown(scope, reading.access_thread(scope, thread_id))
+
+    @operation("stories", "update_story_thread", body=shapes.ThreadChange, returns=DETAIL, parameters=[IF_MATCH, ETAG])
+    def patch(self, request: Request, thread_id: UUID) -> Response:
+        """Retitles, pauses, closes or reopens it. `reason` is required, and so is one other field."""
+        scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.EDIT)
+        with _if_match(request, scope, thread_id) as version:
+            return _shown(scope, review.update(scope, thread_id, version=version, **self.body(shapes.ThreadChange)))
+
+
+class MergeView(ApiView):
+    @operation("stories", "merge_stories", body=shapes.Merge, returns=DETAIL, parameters=[IF_MATCH, ETAG])
+    def post(self, request: Request, thread_id: UUID) -> Response:
+        scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.EDIT)
+        with _if_match(request, scope, thread_id) as version:
+            return _shown(scope, arranging.merge(scope, thread_id, version=version, **self.body(shapes.Merge)))
+
+
+class SplitView(ApiView):
+    @operation("stories", "split_story", body=shapes.Split, returns=DETAIL, status=201, parameters=[IF_MATCH, ETAG])
+    def post(self, request: Request, thread_id: UUID) -> Response:
+        """Moves these sentences to a new story, which it returns."""
+        scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.EDIT)
+        with _if_match(request, scope, thread_id) as version:
+            return _shown(scope, arranging.split(scope, thread_id, version=version, **self.body(shapes.Split)), 201)
+
+
+class PolishView(ApiView):
+    @operation("stories", "polish_story", returns=DETAIL, status=202, parameters=[IF_MATCH])
+    def post(self, request: Request, thread_id: UUID) -> Response:
+        """Queues a language model's wording, which appears as `ai_written`."""
+        scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.EDIT)
+        with _if_match(request, scope, thread_id) as version:
+            return _shown(scope, polish.request(scope, thread_id, version=version), 202)
 
 
 class RevisionsView(ApiView):
@@ -81,7 +121,7 @@ class ConfirmView(ApiView):
 class RejectView(ApiView):
     @operation("stories", "reject_story", returns=DETAIL, parameters=[IF_MATCH, ETAG])
     def post(self, request: Request, thread_id: UUID) -> Response:
-        """The companion never raises it and adds nothing to it. Confirming or revising brings it back."""
+        """Puts the story aside until it is confirmed or revised. If its status is `proposed`, only the proposal."""
         scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.EDIT)
         with _if_match(request, scope, thread_id) as version:
             return _shown(scope, review.reject(scope, thread_id, version=version))
@@ -107,6 +147,10 @@ def _etag(thread: StoryThread) -> str:
     return f'"{thread.version}"'
 
 
+def _listed(scope: Scope, threads: list[StoryThread]) -> dict[str, object]:
+    return {"texts": reading.texts(scope, threads), "counts": reading.conversation_counts(scope, threads)}
+
+
 def _shown(scope: Scope, thread: StoryThread, status: int = 200) -> Response:
-    context = {"scope": scope, "texts": reading.texts(scope, [thread])}
+    context = {"scope": scope, "sentences": list(reading.sentences(scope, thread.latest_id))} | _listed(scope, [thread])
     return Response(DETAIL(thread, context=context).data, status, headers={"ETag": _etag(thread)})

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core import overlays
-from stories.models import StorySentence
+from stories.lexicon import has
+from stories.models import PolishedSentence, StorySentence
 
 # In UTF-8 bytes, which measure a Chinese and an English paragraph about alike.
-PARAGRAPH_LENGTH = 240
+SHORTEST_PARAGRAPH, LONGEST_PARAGRAPH = 120, 420
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,20 @@ class Sentence:
         return any(source.doubtful for source in self.sources)
 
 
-def paragraphs(sentences: Iterable[StorySentence]) -> list[list[Sentence]]:
+def paragraphs(sentences: Iterable[StorySentence | PolishedSentence]) -> list[list[Sentence]]:
     found: list[list[Sentence]] = []
     for number, row in enumerate(sentences, start=1):
-        if not found or sum(len(sentence.text.encode()) for sentence in found[-1]) >= PARAGRAPH_LENGTH:
+        written_by = row.written_by if isinstance(row, StorySentence) else ""
+        sentence = Sentence(number, row.text, written_by, overlays.sources(row.spans.all()))
+        if not found or _begins_afresh(sentence, found[-1]):
             found.append([])
-        found[-1].append(Sentence(number, row.text, row.written_by, overlays.sources(row.spans.all())))
+        found[-1].append(sentence)
     return found
+
+
+def _begins_afresh(sentence: Sentence, paragraph: list[Sentence]) -> bool:
+    """Where the story moves on in time, or where she took it up on another day."""
+    length = sum(len(one.text.encode()) for one in paragraph)
+    days = [{source.conversation_id for source in one.sources} for one in (sentence, paragraph[-1])]
+    moves_on = has("step", sentence.text) or not (sentence.written_by or days[0] & days[1])
+    return length >= (SHORTEST_PARAGRAPH if moves_on else LONGEST_PARAGRAPH)

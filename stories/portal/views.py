@@ -1,4 +1,4 @@
-"""Reading her stories, and deciding on them."""
+"""Reading one story, and deciding on it."""
 
 from uuid import UUID
 
@@ -6,62 +6,95 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from core.access import Purpose, Scope
 from core.errors import NotFound, Stale
-from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
-from stories import reading, review
+from core.portal.pages import CHANGE, FORM, elder_page, go, show
+from stories import differences, polish, questions, reading, review
 from stories.models import MAX_SENTENCE, MAX_TITLE, StoryThread
-from stories.portal import prose
+from stories.outline import outline
+from stories.portal import prose, shelves
 from stories.portal.editor import Draft, version_in
+from stories.revisions import Status, settled
 
-PAGE_SIZE = 20
-
-
-@elder_page(Purpose.VIEW)
-def stories(request: HttpRequest, scope: Scope) -> HttpResponse:
-    page = paged(request, reading.threads(scope), PAGE_SIZE)
-    return show(request, scope, "stories/list", page=page, stories=with_texts(scope, list(page)))
-
-
-def with_texts(scope: Scope, threads: list[StoryThread]) -> list[tuple[StoryThread, str]]:
-    texts = reading.texts(scope, threads)
-    return [(thread, texts.get(thread.pk, "")) for thread in threads]
+with_texts = shelves.with_texts
+FEELINGS = {
+    "glad": gettext_lazy("Glad"),
+    "proud": gettext_lazy("Proud"),
+    "grateful": gettext_lazy("Grateful"),
+    "relieved": gettext_lazy("Relieved"),
+    "afraid": gettext_lazy("Anxious"),
+    "sad": gettext_lazy("Sad"),
+    "hurt": gettext_lazy("Hurt"),
+    "sorry": gettext_lazy("Regretful"),
+}
 
 
 @elder_page(Purpose.VIEW)
 def story(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
+    """While new material is proposed, the story reads as a person last left it, with the proposal beneath."""
     thread = reading.access_thread(scope, thread_id)
-    revisions = list(reading.revisions(thread))
-    wanted = request.GET.get("revision")
-    revision = next((found for found in revisions if wanted in (None, str(found.number))), None)
+    revisions = {revision.pk: revision for revision in reading.revisions(thread)}
+    latest = next(revision for revision in revisions.values() if revision.pk == thread.latest_id)
+    current = (settled(thread) if latest.status == Status.PROPOSED else None) or latest
+    wanted = request.GET.get("revision", str(current.number))
+    revision = next((found for found in revisions.values() if wanted == str(found.number)), None)
     if revision is None:
         raise NotFound
-    paragraphs = prose.paragraphs(reading.sentences(scope, revision.pk))
+    rows, polished = list(reading.sentences(scope, revision.pk)), list(reading.polished(scope, revision.pk))
+    shows_polished = bool(polished) and "polished" in request.GET
+    paragraphs = prose.paragraphs(polished if shows_polished else rows)
     sentences = [sentence for paragraph in paragraphs for sentence in paragraph]
+    told = outline(scope, thread, rows)
+    is_proposing = revision == current != latest
+    before = revisions.get(revision.based_on_id) if revision.based_on_id and "revision" in request.GET else None
     return show(
         request,
         scope,
         "stories/story",
         thread=thread,
         revision=revision,
-        revisions=revisions,
-        is_latest=revision.pk == thread.latest_id,
+        revisions=list(revisions.values()),
+        is_current=revision == current,
+        proposal=differences.since(scope, current, latest) if is_proposing else None,
+        changes=differences.since(scope, before, revision) if before else None,
         paragraphs=paragraphs,
         writers=sorted({sentence.written_by for sentence in sentences} - {""}),
         any_doubtful=any(sentence.doubtful for sentence in sentences),
+        outline=told,
+        arc=[(FEELINGS[feeling.kind], feeling) for feeling in told.arc],
+        questions=list(questions.of(scope, thread)),
+        has_polished=bool(polished),
+        shows_polished=shows_polished,
+        may_polish=scope.may_edit and revision == latest and not polished and polish.is_offered(scope),
+        polishing=polish.progress(thread),
     )
+
+
+@elder_page(Purpose.EDIT, CHANGE)
+def ask_for_polish(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
+    reading.access_thread(scope, thread_id)
+    try:
+        polish.request(scope, thread_id, version=version_in(request.POST))
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+    except Stale:
+        messages.error(request, _("This story changed while you were reading. Please read it again first."))
+    return go(scope, "story", thread_id)
 
 
 @elder_page(Purpose.EDIT, CHANGE)
 def decide(request: HttpRequest, scope: Scope, thread_id: UUID, confirmed: bool) -> HttpResponse:
     reading.access_thread(scope, thread_id)
     try:
-        (review.confirm if confirmed else review.reject)(scope, thread_id, version=version_in(request.POST))
+        thread = (review.confirm if confirmed else review.reject)(scope, thread_id, version=version_in(request.POST))
     except Stale:
         messages.error(request, _("This story changed while you were reading. Please read it again first."))
     else:
-        messages.success(request, _("Story confirmed.") if confirmed else _("Story rejected."))
+        is_aside = thread.latest and thread.latest.status == Status.REJECTED
+        refused = _("Story rejected.") if is_aside else _("The story stays as it was.")
+        messages.success(request, _("Story confirmed.") if confirmed else refused)
     return go(scope, "story", thread_id)
 
 

@@ -1,0 +1,60 @@
+"""What changed from one revision to the next."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from core.access import Scope
+from providers.text import HAN, words
+from stories import reading
+from stories.models import StoryRevision
+
+REWORDED = 0.5
+"""Sentences less alike than this are shown as one removed and one added."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: Literal["same", "added", "removed"]
+    text: str
+
+
+def since(scope: Scope, before: StoryRevision | None, after: StoryRevision) -> list[Piece]:
+    old, new = (
+        list(reading.sentences(scope, revision.pk if revision else None).values_list("text", flat=True))
+        for revision in (before, after)
+    )
+    return between(old, new, gap=" " if scope.elder.language == "en" else "")
+
+
+def between(old: Sequence[str], new: Sequence[str], gap: str = "") -> list[Piece]:
+    """Without its removed pieces it reads as `new`, and without its added ones as `old`."""
+    pieces: list[Piece] = []
+    for tag, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        removed, added = ([text + gap for text in side] for side in (old[old_from:old_to], new[new_from:new_to]))
+        if tag == "equal":
+            pieces.append(Piece("same", "".join(added)))
+            continue
+        for at in range(max(len(removed), len(added))):
+            pieces += _within("".join(removed[at : at + 1]), "".join(added[at : at + 1]))
+    return [piece for piece in pieces if piece.text]
+
+
+def _within(old: str, new: str) -> Iterator[Piece]:
+    before, after = _words(old), _words(new)
+    matcher = SequenceMatcher(None, before, after)
+    if matcher.ratio() < REWORDED:
+        yield from (Piece("removed", old), Piece("added", new))
+        return
+    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if tag != "equal":
+            yield Piece("removed", "".join(before[old_from:old_to]))
+        yield Piece("same" if tag == "equal" else "added", "".join(after[new_from:new_to]))
+
+
+def _words(text: str) -> list[str]:
+    if HAN.search(text):
+        return [text[word.start : word.end] for word in words(text)]
+    return re.findall(r"[\w'’]+|\W", text)
