@@ -92,8 +92,8 @@ def note(scope: Scope, text: str) -> Span:
 
 
 def delete_notes(spans: QuerySet[Span]) -> None:
-    """A note exists for the row that cites it, and goes when that row's words do."""
-    Conversation.objects.filter(kind=SourceKind.OBSERVATION, turns__spans__in=spans).delete()
+    """A note exists for the row that cites it, and goes when that row's words do. A care note has an id, and stays."""
+    Conversation.objects.filter(kind=SourceKind.OBSERVATION, turns__spans__in=spans, turns__external_id="").delete()
 
 
 def talks(scope: Scope) -> QuerySet[Conversation]:

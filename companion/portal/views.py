@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from companion import summaries
+from companion.privacy import choices
 from core import conversations, overlays, personal_data
 from core.access import Purpose, Scope
 from core.models import Conversation, Span
@@ -50,6 +51,7 @@ def transcript(request: HttpRequest, scope: Scope, conversation_id: UUID) -> Htt
         talk=described(scope, [conversation])[0],
         lines=conversations.transcript(scope, conversation),
         cited=_cited(request, scope, conversation),
+        disowned=choices.disowned_lately(scope, conversation_id) if scope.may_edit else (),
     )
 
 

@@ -13,6 +13,7 @@ from companion.privacy.models import Wish
 from companion.privacy.requests import Ask, find_request
 from companion.replies.echoes import turned
 from companion.replies.lexicon import parse
+from companion.safety.models import Alert
 from core.access import Scope, refresh_live_calls
 from core.models import Turn
 from memory import reading
@@ -65,7 +66,11 @@ class Withholding(Act):
             Done.HIDDEN: "sealed" if sealed else "not_hers" if result.wish.kind == Wish.Kind.NOT_HERS else "forgotten",
         }[result.done]
         minutes, days = wishes.UNDO_PERIOD.seconds // 60, wishes.UNDO_PERIOD_FOR_EVERYTHING.days
-        return str(lines[key].format(minutes=minutes, days=days))
+        # Safety is the one exception, and she must not be promised otherwise.
+        alerted = Alert.objects.filter(notice__span__turn__marks__wishes=result.wish).exists()
+        return str(lines[f"{key}_alerted" if alerted and key in ("sealed", "forgotten") else key]).format(
+            minutes=minutes, days=days
+        )
 
 
 def _undo(said: Said) -> str:

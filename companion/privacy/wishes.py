@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 
 from companion import intake
 from companion.privacy.models import Wish
-from core import audit, clock, jobs, retraction
-from core.access import COMPANION, Purpose, Scope, access_elder, locked, refresh_live_calls
-from core.errors import NotFound
+from core import clock, jobs, retraction
+from core.access import COMPANION, Purpose, Scope, access_elder, refresh_live_calls
 from core.models import Conversation, Job, Mark, Speaker, Turn
 from core.retraction import Passage
 from memory import changes
@@ -81,39 +79,6 @@ def settle(job: Job) -> None:
         wish.settled_at = clock.now()
         wish.save(update_fields=["settled_at"])
         changes.note(scope.elder)
-
-
-@transaction.atomic
-def disown(scope: Scope, conversation_id: UUID, turn_id: UUID) -> Wish:
-    """A caregiver's "that was not her": a visitor spoke, or the television."""
-    scope = locked(scope, Purpose.EDIT)
-    turn = access_turn(scope, conversation_id, turn_id)
-    wish = make(scope, Wish.Kind.NOT_HERS, turn, asked_by=scope.user)
-    cover(scope, wish, [whole(turn)])
-    audit.record(scope, "words.not_hers", turn.conversation)
-    return wish
-
-
-def disowned_lately(scope: Scope, conversation_id: UUID) -> QuerySet[Wish]:
-    return undoable(scope).filter(conversation=conversation_id, asked_by__isnull=False)
-
-
-@transaction.atomic
-def reclaim(scope: Scope, conversation_id: UUID, turn_id: UUID) -> None:
-    """Undo `disown`. What she herself asked for is beyond a caregiver's reach."""
-    scope = locked(scope, Purpose.EDIT)
-    if not (wish := disowned_lately(scope, conversation_id).filter(asked_in=turn_id).first()):
-        raise NotFound
-    audit.record(scope, "words.restored", wish.conversation)
-    undo(scope, wish)
-
-
-def access_turn(scope: Scope, conversation_id: UUID, turn_id: UUID) -> Turn:
-    """One that is filed as hers, with nothing hidden: a caregiver must not erase what she sealed."""
-    hers = scope.turns().filter(conversation=conversation_id, pk=turn_id, speaker=Speaker.ELDER)
-    if turn := hers.exclude(marks__kind__in=retraction.HIDING).first():
-        return turn
-    raise NotFound
 
 
 def whole(turn: Turn) -> Passage:

@@ -20,6 +20,8 @@ class Consent(Shape):
     kind = serializers.ChoiceField(models.Consent.Kind.choices)
     basis = serializers.ChoiceField(models.Consent.Basis.choices)
     granted_at = serializers.DateTimeField(source="created_at")
+    given_by = serializers.CharField(help_text="Her name, or her representative's.")
+    on_her_page = serializers.BooleanField(help_text="It was given on her own device.")
     recorded_by = Person(allow_null=True)
 
 

@@ -71,6 +71,7 @@ def record(request: HttpRequest, scope: Scope) -> HttpResponse:
         "elders/consents",
         form=form,
         first_time=first_time,
+        withdrawn_by_her=consents.withdrawn_by_her(scope),
         agreed=[(standing[kind], meaning) for kind, meaning in MEANINGS.items() if kind in standing],
         not_agreed=[(kind.value, kind.label, meaning) for kind, meaning in MEANINGS.items() if kind not in standing],
     )

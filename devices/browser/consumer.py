@@ -10,7 +10,7 @@ from django.http.request import split_domain_port, validate_host
 
 from devices import calls, identity, sockets
 from devices.browser.edge import BrowserEdge
-from devices.browser.views import COOKIE
+from devices.browser.own import COOKIE
 from devices.sockets import Message, Receive, Send
 
 

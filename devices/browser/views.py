@@ -8,14 +8,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from companion.voice.partner import MAX_TYPED_CHARACTERS
-from core.access import COMPANION, Purpose, access_elder
+from core.access import Scope
 from core.errors import Throttled
-from core.models import Elder
 from core.throttle import client_address
 from devices import identity
 from devices.browser.binding import binding
+from devices.browser.own import COOKIE, scope_of
 
-COOKIE = "weilu_device"
 # The longest that browsers allow. Each visit starts it again.
 COOKIE_SECONDS = 400 * 24 * 3600
 POLICY = "default-src 'self'; connect-src 'self' ws://{host} wss://{host}; base-uri 'none'; frame-ancestors 'none'"
@@ -33,8 +32,10 @@ def talk(request: HttpRequest) -> HttpResponse:
             refusal = render(request, "talk/wait.html", {"seconds": error.seconds}, status=429)
             refusal["Retry-After"] = error.seconds
             return refusal
-    if device.elder:
-        response = _call_page(request, device.elder)
+    if scope := scope_of(device):
+        response = _call_page(request, scope, is_shared=device.ward_id is not None)
+    elif device.elder:
+        response = render(request, "talk/closed.html")
     else:
         response = render(request, "talk/pair.html", {"code": device.code})
     # Lax, because under Strict a link from a chat app would arrive without the cookie, and replace it.
@@ -48,14 +49,15 @@ def talk(request: HttpRequest) -> HttpResponse:
 @never_cache
 def status(request: HttpRequest) -> JsonResponse:
     device = identity.recognise(request.COOKIES.get(COOKIE, ""))
-    elder = device.elder if device else None
+    elder = scope.elder if (scope := scope_of(device)) else None
     code = (device and device.code) or None
     return JsonResponse({"paired": bool(elder), "code": code, "binding": binding(elder) if elder else None})
 
 
-def _call_page(request: HttpRequest, elder: Elder) -> HttpResponse:
-    scope = access_elder(COMPANION, elder.pk, Purpose.CONVERSE)
+def _call_page(request: HttpRequest, scope: Scope, *, is_shared: bool) -> HttpResponse:
+    elder = scope.elder
     context = {
+        "lent_to": elder.name if is_shared else "",
         "language": elder.script,
         "dialect": elder.dialect,
         "binding": binding(elder),

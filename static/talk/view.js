@@ -75,6 +75,7 @@ export function wipe() {
   captions.replaceChildren();
   element("text").value = "";
   element("call").hidden = true;
+  element("lent-to")?.remove();
 }
 
 export function showKeyboard(shown) {

@@ -129,10 +129,10 @@ def test_a_story_told_twice_outlives_one_telling(managing, chat):
 def test_deleting_a_call_leaves_other_days_sentences_and_a_caregivers_title(managing, chat):
     chat(FERRY)
     chat(FERRY_AGAIN)
-    revise(managing, "妈妈撑船", lambda text: "" if "胶鞋" in text else text)
+    revise(managing, "妈妈的往事", lambda text: "" if "胶鞋" in text else text)
     erase_call_with(managing, FERRY)
     thread = stories.threads(managing).get()
-    assert thread.title == "妈妈撑船" and "胶鞋" in stories.texts(managing, [thread])[thread.pk]
+    assert thread.title == "妈妈的往事" and "胶鞋" in stories.texts(managing, [thread])[thread.pk]
 
 
 def test_deleting_a_memory_reaches_frozen_briefs(mother, managing, chat):
