@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Derived, User
+from core.models import Derived, Elder, Row, User
 
 MAX_CONTENT = 500
 HEALTH_CATEGORIES = ("sleep", "diet", "activity", "medication", "discomfort")
@@ -68,6 +68,11 @@ class Memory(Derived):
     happened_from = models.DateTimeField(null=True)
     happened_until = models.DateTimeField(null=True)
     valid_until = models.DateTimeField(null=True)
+    # How she introduced it, and her words for what it undoes: an older fact that is read later must yield to it too.
+    change = models.CharField(max_length=10, blank=True)
+    withdrawn = models.CharField(max_length=100, blank=True)
+    # Made within a call from her own sentence. Extraction replaces it if it finds the same change.
+    provisional = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)
     replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replacements")
     # Set when a caregiver, not she, chose these words.
@@ -80,7 +85,12 @@ class Memory(Derived):
 
     class Meta:
         verbose_name_plural = "memories"
-        indexes = [models.Index(fields=["elder", "status", "-said_at"])]
+        indexes = [
+            models.Index(fields=["elder", "status", "-said_at"]),
+            models.Index(fields=["elder", "updated_at"]),
+            models.Index(fields=["valid_until"], condition=Q(status="active"), name="memories_by_expiry"),
+            models.Index(fields=["elder"], condition=Q(provisional=True), name="provisional_memories"),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(type="health", category__in=HEALTH_CATEGORIES)
@@ -88,3 +98,59 @@ class Memory(Derived):
                 name="memory_type_follows_category",
             )
         ]
+
+    @property
+    def is_hers(self) -> bool:
+        return self.authority == self.Authority.HERS
+
+
+class Verdict(Row):
+    """What a proposal was found to be. It holds no words. Updates and contradictions make up a memory's history."""
+
+    class Kind(models.TextChoices):
+        DUPLICATE = "duplicate"
+        UPDATE = "update"
+        CONTRADICTION = "contradiction"
+        UNRELATED = "unrelated"
+
+    class Reason(models.TextChoices):
+        NEW = "new", _("First mentioned")
+        REPEATED = "repeated", _("Said again")
+        FULLER = "fuller", _("Told more fully")
+        CHANGED = "changed", _("Things changed")
+        CORRECTED = "corrected", _("Put right in their own words")
+        CANCELLED = "cancelled", _("The plan changed")
+        DIED = "died", _("They are no longer there")
+        DIFFERS = "differs", _("Told differently")
+        REMAINDER = "remainder", _("Part of it changed")
+        OUTRANKED = "outranked", _("A surer source says otherwise")
+        EDITED = "edited", _("Corrected by hand")
+
+    elder = models.ForeignKey(Elder, models.CASCADE, related_name="+")
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="verdicts")
+    # The version that gave way to `memory`, or would if `memory` were confirmed.
+    earlier = models.ForeignKey(Memory, models.CASCADE, null=True, related_name="challenges")
+    kind = models.CharField(max_length=20, choices=Kind)
+    reason = models.CharField(max_length=20, choices=Reason)
+
+
+class Key(Row):
+    """A word or a slot by which a later fact finds this one, without reading them all."""
+
+    elder = models.ForeignKey(Elder, models.CASCADE, related_name="+", db_index=False)
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="keys")
+    key = models.CharField(max_length=40)
+    said_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["elder", "key", "-said_at"])]
+
+
+class Deletion(Row):
+    """Nothing said before it that has this digest becomes a memory. With no digest, all memories were cleared."""
+
+    elder = models.ForeignKey(Elder, models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["elder", "digest"])]

@@ -28,6 +28,13 @@ def listed(scope: Scope) -> QuerySet[Memory]:
     return memories.prefetch_related(SPAN_DETAILS).order_by("-said_at", "-updated_at")
 
 
+def doubtful(scope: Scope) -> QuerySet[Memory]:
+    """The review queue. Two that disagree are one item, under the later of them."""
+    waiting = listed(scope).exclude(doubt="")
+    in_use = Memory.objects.filter(elder=scope.elder, status=Memory.Status.ACTIVE).exclude(doubt="")
+    return waiting.exclude(challenges__memory__in=in_use)
+
+
 def access_memory(scope: Scope, memory_id: UUID) -> Memory:
     if memory := listed(scope).filter(pk=memory_id).first():
         return memory

@@ -1,13 +1,16 @@
-"""What can be told from a memory's words alone: whether two agree, and how long one holds."""
+"""What can be told from a memory's words alone: whether two are one, and whether it needs guarding."""
 
 import re
 import tomllib
-from datetime import datetime, time, timedelta
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from providers.text import fold, is_chinese
+
+secret_finders: list[Callable[[str], Sequence[object]]] = []
+"""Each finds the passwords and account numbers in a text. The app that knows them registers it."""
 
 
 class Gist(NamedTuple):
@@ -22,29 +25,8 @@ def gist(text: str) -> Gist:
     return Gist(re.sub(r"[\W_]", "", re.sub(lexicon["padding"], "", affirmed)), negations % 2 == 1)
 
 
-def clause_gists(text: str) -> set[Gist]:
-    """The whole text's, and each clause's."""
-    return {found for part in (text, *re.split("[，,；;。]", text)) if (found := gist(part)).matter}
-
-
 def touches_health(text: str) -> bool:
     return bool(re.search(_lexicon(is_chinese(text))["health"], fold(text)))
-
-
-def is_correcting(text: str) -> bool:
-    return bool(re.search(_lexicon(is_chinese(text))["correcting"], fold(text)))
-
-
-def lapses_at(text: str, said_at: datetime, otherwise_days: int) -> datetime:
-    """The midnight after which a passing matter is over, in the time zone of `said_at`."""
-    folded, lexicon = fold(text), _lexicon(is_chinese(text))
-    named = [days for pattern, days in lexicon["days_left"].items() if re.search(pattern, folded)]
-    for found in re.finditer(lexicon["calendar"]["weekday"], folded):
-        weekday = next(number for number, names in enumerate(lexicon["calendar"]["days"]) if found["day"] in names)
-        ahead = weekday - said_at.weekday()
-        named.append(ahead + 7 * max(1, found["next"].count("下")) if found["next"] else ahead % 7)
-    last_day = said_at.date() + timedelta(days=max(named, default=otherwise_days))
-    return datetime.combine(last_day + timedelta(days=1), time.min, said_at.tzinfo)
 
 
 @cache

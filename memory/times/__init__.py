@@ -19,6 +19,8 @@ class TimeMention:
     since: datetime | None = None
     until: datetime | None = None
     """Exclusive. Both are None for a duration, a routine, a vague time, or an age with no year of birth."""
+    dated: bool = True
+    """False if she named only a time of day, which is then taken to be today's."""
 
 
 def find_times(
@@ -30,6 +32,12 @@ def find_times(
     """
     lean = lean or leaning(text)
     return [
-        TimeMention(text[start:end], start, end, *resolve(slots, said_at, birth_year, lean))
+        TimeMention(
+            text[start:end],
+            start,
+            end,
+            *resolve(slots, said_at, birth_year, lean),
+            bool(slots.keys() - {"part", "hour"}),
+        )
         for start, end, slots in phrases(text)
     ]

@@ -68,10 +68,9 @@ def test_deleting_a_conversation_takes_its_memory(client, family):
     assertNotContains(client.get(url("memories", family.elder)), "散步")
 
 
-def test_memories_are_grouped_with_the_doubtful_first_and_the_past_last(client, family):
+def test_memories_are_grouped_with_the_past_last(client, family):
     page = client.get(url("memories", family.elder))
     assert [group for group, *_ in page.context["groups"]] == [
-        "review",
         "preference",
         "habit",
         "family",
@@ -91,7 +90,7 @@ def test_health_memories_need_clearance(client, family):
 def test_a_contradiction_shows_what_it_would_replace(signed_in, mother):
     old = remembered(mother, "我喜欢喝咖啡。")
     new = remembered(mother, "我不喝咖啡。", status="review", doubt="contradiction", replaces=old)
-    assertContains(signed_in.get(url("memories", mother), {"group": "review"}), "我喜欢喝咖啡。")
+    assertContains(signed_in.get(url("review", mother)), "我喜欢喝咖啡。")
     response = signed_in.post(url("confirm_memory", mother, new.pk) + "?group=habit")
     assertRedirects(response, url("memories", mother) + "?group=habit")
     assert list(Memory.objects.filter(status="active")) == [new]

@@ -1,0 +1,101 @@
+"""How long a fact holds, and retiring those whose time has passed."""
+
+from datetime import date, datetime, time, timedelta
+
+from django.db import transaction
+
+from core import clock
+from core.models import Elder
+from memory import changes
+from memory.models import Memory
+from memory.reconciling import claims
+from memory.times import Lean, TimeMention, find_times
+from memory.times.scanning import leaning
+
+UNDATED_PLAN_DAYS = 14
+STATE_DAYS = 3
+SPELL_DAYS = 14
+"""For a cold, or for something that has been so "lately"."""
+CALENDAR = ("relative", "date", "lunar", "season", "year")
+AILMENTS = (Memory.Category.DISCOMFORT, Memory.Category.SLEEP)
+
+
+def place_in_time(memory: Memory, phrase: str, said_at: datetime, *, passing: bool) -> None:
+    """Set when it happened and how long it holds. `said_at` is in her time zone."""
+    text = memory.content if phrase in memory.content else f"{phrase}, {memory.content}"
+    lean: Lean | None = "future" if memory.category == Memory.Category.PLAN else None
+    times = find_times(text, said_at, memory.elder.birth_year, lean=lean)
+    # A bare time of day dates an errand or an ailment, and not a habit.
+    dated = [t for t in times if t.kind not in ("routine", "duration", "vague") and (t.dated or passing or lean)]
+    if any(time.kind == "routine" for time in times) and not lean:
+        dated = [time for time in dated if time.kind in ("year", "era", "age", "stage")]
+    chosen = max(dated, key=lambda time: time.until or said_at) if lean and dated else next(iter(dated), None)
+    memory.time_phrase = (chosen.phrase if chosen else phrase)[:100]
+    memory.happened_from, memory.happened_until = (chosen.since, chosen.until) if chosen else (None, None)
+    memory.valid_until = lapses_at(text, memory.category, said_at, passing=passing, changed=bool(memory.change))
+
+
+def lapses_at(text: str, category: str, said_at: datetime, *, passing: bool, changed: bool = False) -> datetime | None:
+    """The midnight after which it is over, in the time zone of `said_at`. None if it lasts."""
+    claim, is_plan, today = claims.read(text), category == Memory.Category.PLAN, said_at.date()
+    times = find_times(text, said_at, lean="future" if is_plan else None)
+    dated = [(t.since.date(), _last_day(t)) for t in times if t.since and t.kind in CALENDAR]
+    if any(t.kind == "routine" for t in times) and not dated:
+        return None
+    ahead = [last for first, last in dated if last >= today and (is_plan or first > today)]
+    if is_plan:
+        days = (max(ahead) - today).days if ahead else UNDATED_PLAN_DAYS if passing or dated else None
+    elif claim.has("starting"):
+        days = None
+    elif skipped := _days_skipped(claim, said_at):
+        days = max(0, (max(skipped) - today).days) if category not in AILMENTS else STATE_DAYS
+    elif changed and not (category in AILMENTS and claim.has("recovered")):
+        days = None
+    elif ahead and category not in (Memory.Category.HABIT, Memory.Category.PREFERENCE):
+        days = (max(ahead) - today).days
+    else:
+        days = _state_days(claim, category, dated, today, passing)
+    return None if days is None else datetime.combine(today + timedelta(days + 1), time.min, said_at.tzinfo)
+
+
+def _days_skipped(claim: claims.Claim, said_at: datetime) -> list[date]:
+    """今天不去散步了 gives up one walk, and not walking."""
+    return [
+        _last_day(time)
+        for clause in claim.clauses
+        if claim.lexicon.has("negation", clause.text) and not claim.has("for_good")
+        # "Tuesdays are off" is for good, and "this Tuesday" is not.
+        if "weekday" not in clause.quantities or claim.lexicon.has("one_week", clause.text)
+        for time in find_times(clause.text, said_at)
+        if time.kind == "relative" and time.dated and time.since and time.until and (time.until - time.since).days <= 7
+    ]
+
+
+def _state_days(
+    claim: claims.Claim, category: str, dated: list[tuple[date, date]], today: date, passing: bool
+) -> int | None:
+    brief = [(first, last) for first, last in dated if (today - first).days <= 7 and (last - today).days <= 7]
+    ailing = category in AILMENTS
+    if ailing and claim.has("acute") and not any(clause.past for clause in claim.clauses):
+        return SPELL_DAYS
+    if not (passing or (ailing and brief and not claim.has("long_since"))):
+        return None
+    if brief and not ailing and leaning(claim.text) == "future":
+        return max(0, *((last - today).days for _first, last in brief))
+    # Today's headache still matters tomorrow, so the day that she named does not end it.
+    return SPELL_DAYS if dated and not brief else STATE_DAYS
+
+
+def _last_day(mention: TimeMention) -> date:
+    assert mention.until
+    return (mention.until - timedelta(seconds=1)).date()
+
+
+def expire() -> None:
+    """Daily. Reads already leave them out; this lets the graph, the profile and the index drop them too."""
+    lapsed = Memory.objects.filter(status=Memory.Status.ACTIVE, valid_until__lte=clock.now())
+    for elder_id in set(lapsed.values_list("elder", flat=True)):
+        with transaction.atomic():
+            if elder := Elder.objects.select_for_update(no_key=True).filter(pk=elder_id).first():
+                lapsed.filter(elder=elder).update(status=Memory.Status.EXPIRED, doubt="", updated_at=clock.now())
+                changes.note(elder)

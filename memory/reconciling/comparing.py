@@ -1,0 +1,76 @@
+"""What a later fact does to an earlier one. In doubt both stand: a missed change costs less than a lost fact."""
+
+from dataclasses import dataclass
+
+from memory.models import Memory, Verdict
+from memory.reconciling import claims, conflicts, terms
+from memory.reconciling.claims import Claim, Clause, same_person
+from memory.reconciling.conflicts import Pair
+
+Kind, Reason = Verdict.Kind, Verdict.Reason
+
+
+@dataclass(frozen=True)
+class Relation:
+    kind: Kind
+    reason: Reason
+    clauses: tuple[Clause, ...] = ()
+    """Those of the earlier fact that no longer hold."""
+    likeness: float = 1.0
+    """Below 1, it counts only if no other earlier fact is liker."""
+
+
+def claim_of(memory: Memory) -> Claim:
+    return claims.read(memory.content, memory.subject if memory.about == Memory.About.OTHER else "")
+
+
+def compare(earlier: Memory, later: Memory) -> Relation | None:
+    """None if they are unrelated."""
+    pair = Pair(earlier, later, claim_of(earlier), claim_of(later))
+    if _says_all(pair.old, pair.new) and _same_occasion(earlier, later) and not conflicts.withdrawn(pair):
+        return Relation(Kind.DUPLICATE, Reason.REPEATED)
+    for reason, rule in conflicts.RULES:
+        if clauses := tuple(rule(pair)):
+            if pair.corrected:
+                return Relation(Kind.CONTRADICTION, Reason.CORRECTED, clauses)
+            announced = (pair.announced or reason in (Reason.DIED, Reason.CANCELLED)) and reason != Reason.DIFFERS
+            return Relation(Kind.UPDATE if announced else Kind.CONTRADICTION, reason, clauses)
+    if _says_all(pair.new, pair.old) and _same_occasion(later, earlier) and not earlier.written_by:
+        return Relation(Kind.UPDATE, Reason.FULLER, pair.old.clauses)
+    if likeness := conflicts.likeness(pair):
+        kind, reason = (Kind.CONTRADICTION, Reason.CORRECTED) if pair.corrected else (Kind.UPDATE, Reason.CHANGED)
+        return Relation(kind, reason, pair.old.clauses, likeness)
+    return None
+
+
+def _says_all(whole: Claim, part: Claim) -> bool:
+    if whole.text == part.text:
+        return bool(whole.clauses) and whole.clauses[0].who == part.clauses[0].who
+    if whole.has("recovered") != part.has("recovered"):
+        return False
+    told = [clause for clause in part.clauses if clause.terms or clause.quantities or clause.slots]
+    return bool(told) and all(any(_holds(mine, clause) for mine in whole.clauses) for clause in told)
+
+
+def _holds(whole: Clause, part: Clause) -> bool:
+    return (
+        same_person(whole.who, part.who)
+        and (whole.negated, whole.past) == (part.negated, part.past)
+        and terms.covers(whole.terms, part.terms)
+        # 不吃肥肉 does not say 不吃肉, and a long clause says too much else to stand for a word of it.
+        and terms.share(whole.terms, part.terms) >= (1 if whole.negated else 0.5) * bool(whole.terms)
+        and (part.verbs <= whole.verbs or not whole.verbs)
+        and part.others <= whole.others
+        and part.slots.keys() - {"favourite"} <= whole.slots.keys()
+        and all(values <= whole.quantities.get(kind, frozenset()) for kind, values in part.quantities.items())
+    )
+
+
+def _same_occasion(whole: Memory, part: Memory) -> bool:
+    """The word tomorrow, said on two days, names two days."""
+    if Memory.Category.PLAN in (whole.category, part.category) and (whole.valid_until or part.valid_until):
+        return whole.valid_until == part.valid_until or (whole.category == part.category and not part.happened_from)
+    if (whole.valid_until is None) != (part.valid_until is None):
+        return False
+    events = Memory.Category.EVENT in (whole.category, part.category)
+    return not (events and whole.happened_from and part.happened_from) or whole.happened_from == part.happened_from
