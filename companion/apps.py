@@ -7,11 +7,14 @@ class CompanionConfig(AppConfig):
 
     def ready(self) -> None:
         from companion import intake, keeper
+        from companion.grounding.secrets import find_secrets
         from core import jobs, keepers
         from memory import review
+        from memory.observations import intake as observations
         from stories import polish
 
         keepers.registered.append(keeper)
+        observations.secret_finders.append(find_secrets)
         jobs.handlers[review.DELETED] = keeper.forget_memory
         # Only a process that extracts pays for loading the extractors.
         jobs.handlers[intake.EXTRACT] = lambda job: import_string("companion.extraction.job.extract")(job)

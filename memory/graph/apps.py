@@ -1,5 +1,22 @@
 from django.apps import AppConfig
 
+DAY = 24 * 3600
+
 
 class GraphConfig(AppConfig):
     name = "memory.graph"
+
+    def ready(self) -> None:
+        from core import jobs, keepers, schedule
+        from memory import changes
+        from memory.graph import growing, keeper, upkeep
+        from memory.graph.profile import building
+
+        keepers.registered.append(keeper)
+        jobs.handlers[growing.JOB] = growing.catch_up
+        jobs.handlers[building.JOB] = building.rebuild
+        jobs.handlers[upkeep.COMPACT] = upkeep.compact
+        jobs.handlers[upkeep.SNAPSHOT] = upkeep.snapshot
+        changes.follow_ups.extend([growing.JOB, building.JOB])
+        schedule.every(DAY, upkeep.compact_daily)
+        schedule.every(7 * DAY, upkeep.snapshot_weekly)

@@ -8,7 +8,8 @@ from providers.text import fold
 
 def key(word: str) -> str:
     """大闺女 and 大女儿 have one key, which is not 女儿's."""
-    rank, base = _split(fold(word).strip())
+    folded = fold(word).strip()
+    rank, base = _split(_standard().get(folded, folded))
     return _standard().get(rank, rank) + _standard().get(base, base)
 
 
@@ -18,7 +19,8 @@ def general(role_key: str) -> str:
 
 def synonyms(role_key: str) -> set[str]:
     rank, base = _split(role_key)
-    return {role_key} | {rank + word for word, standard in _standard().items() if standard == base}
+    ranked = {rank + word for word, standard in _standard().items() if standard == base}
+    return {role_key} | ranked | {word for word, standard in _standard().items() if standard == role_key}
 
 
 def is_plural(role_key: str) -> bool:
@@ -27,7 +29,7 @@ def is_plural(role_key: str) -> bool:
 
 
 def _split(word: str) -> tuple[str, str]:
-    ranked = None if word in _standard() else lexicon.pattern(lexicon.language_of(word), "rank").match(word)
+    ranked = lexicon.pattern(lexicon.language_of(word), "rank").match(word)
     return (ranked[0], word[ranked.end() :]) if ranked else ("", word)
 
 

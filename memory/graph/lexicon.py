@@ -1,4 +1,4 @@
-"""The graph's word lists, one file per language."""
+"""Word lists of the graph, observations and health, one file per language."""
 
 import re
 import tomllib
@@ -19,6 +19,6 @@ def language_of(text: str) -> str:
 
 
 @cache
-def pattern(language: str, name: str) -> re.Pattern[str]:
+def pattern(language: str, name: str, package: str = "memory.graph") -> re.Pattern[str]:
     """Over folded text. Line breaks, and the indentation after them, are ignored."""
-    return re.compile(re.sub(r"\n\s*", "", load(language)["patterns"][name]))
+    return re.compile(re.sub(r"\n\s*", "", load(language, package)["patterns"][name]))

@@ -3,3 +3,10 @@ from django.apps import AppConfig
 
 class ObservationsConfig(AppConfig):
     name = "memory.observations"
+
+    def ready(self) -> None:
+        from core import jobs, keepers
+        from memory.observations import digesting, intake, keeper
+
+        keepers.registered.append(keeper)
+        jobs.handlers[intake.JOB] = digesting.digest

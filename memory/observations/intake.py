@@ -12,6 +12,7 @@ from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, Throttled
 from core.models import SourceKind, Span, Speaker, Turn
 from core.photos import Photo
+from memory.health import signs
 from memory.observations.models import MAX_TEXT, Observation
 from memory.wording import touches_health
 
@@ -60,6 +61,14 @@ def note_replay(scope: Scope, title: str, spans: Sequence[Span]) -> None:
             return
 
 
+def masked(text: str) -> str:
+    return overlays.dotted(overlays.blank(text, _secrets(text)))
+
+
+def _secrets(text: str) -> list[tuple[int, int]]:
+    return [secret for find in secret_finders for secret in find(text)]
+
+
 def _check(kind: str, text: str, photo: Photo | None, observed_at: datetime | None) -> None:
     if len(text) > MAX_TEXT or not (text or photo):
         raise ValidationError({"text": _("Write between 1 and %(limit)d characters.") % {"limit": MAX_TEXT}})
@@ -85,7 +94,7 @@ def _keep(scope: Scope, observation: Observation, replayed: Sequence[Span]) -> O
         observation.turn = turn = _as_source(scope, observation)
         observation.text = overlays.shown(turn)
         spans = [conversations.cite(scope, turn, 0, len(turn.text))]
-    observation.touches_health = touches_health(observation.text)
+    observation.touches_health = touches_health(observation.text) or bool(signs.categories(observation.text))
     observation.save()
     observation.spans.set(spans)
     jobs.enqueue(JOB, scope.elder, observation.pk)
@@ -100,8 +109,9 @@ def _as_source(scope: Scope, observation: Observation) -> Turn:
         conversation,
         Speaker.OTHER,
         observation.text,
-        secrets=[secret for find in secret_finders for secret in find(observation.text)],
+        secrets=_secrets(observation.text),
         typed=True,
+        external_id=str(observation.pk),
         author=scope.user,
         speaker_name=observation.author_name,
         said_at=observation.observed_at,

@@ -1,0 +1,58 @@
+"""Rebuilding the profile after a change."""
+
+import hashlib
+import logging
+
+from django.db import transaction
+
+from core.access import COMPANION, Purpose, access_elder, locked
+from core.logs import describe
+from core.models import Job
+from memory import changes
+from memory.graph.models import ProfileSentence, Progress
+from memory.graph.profile import drafting, model
+from providers import registry
+from providers.ports import ProviderError
+
+logger = logging.getLogger(__name__)
+
+JOB = "memory.profile"
+
+
+def rebuild(job: Job) -> None:
+    """It writes nothing, and asks no model, unless the chosen facts have changed."""
+    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    if not scope.keeps_words:
+        return
+    chat = registry.chat() if scope.remote_allowed else None
+    drafts = drafting.draft(scope)
+    digest = _digest(drafts)
+    if Progress.objects.filter(elder=scope.elder, profile_digest=digest).exists():
+        return
+    if chat and sum(bool(draft.memories) for draft in drafts) > 1:
+        try:
+            drafts = model.polish(chat, scope.elder.name, drafts)
+        except ProviderError as error:
+            logger.warning("The profile keeps its built-in wording: %s", describe(error))
+    with transaction.atomic():
+        scope = locked(scope, Purpose.EXTRACT)
+        if _digest(drafting.draft(scope)) != digest:
+            changes.note(scope.elder)
+            return
+        ProfileSentence.objects.filter(elder=scope.elder).delete()
+        for position, draft in enumerate(drafts):
+            sentence = ProfileSentence.objects.create(
+                elder=scope.elder,
+                section=draft.section,
+                position=position,
+                text=draft.text,
+                observation=draft.observation,
+            )
+            sentence.spans.add(*draft.spans)
+            sentence.memories.add(*draft.memories)
+        Progress.objects.update_or_create(elder=scope.elder, defaults={"profile_digest": digest})
+
+
+def _digest(drafts: list[drafting.Draft]) -> str:
+    parts = [(draft.section, draft.text, sorted(row.pk for row in (*draft.spans, *draft.memories))) for draft in drafts]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -1,0 +1,61 @@
+"""Observations' part in export, erasure and retraction, and deleting one."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from core import audit, ledger, photos
+from core.access import Purpose, Scope, locked
+from core.errors import Forbidden
+from core.models import Conversation, Elder, Span
+from core.retraction import Passage, retract
+from memory import changes
+from memory.graph import linking
+from memory.observations import reading
+from memory.observations.models import Interest, Observation
+
+EXPORTED = ("id", "kind", "text", "seen", "observed_at", "author_name", "verdict", "subject")
+
+
+def export(scope: Scope) -> dict[str, Any]:
+    return {"observations": list(reading.readable(scope).values(*EXPORTED))}
+
+
+def erase(elder: Elder) -> None:
+    _delete(elder, Observation.objects.all())
+
+
+def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
+    _delete(elder, Observation.objects.filter(spans__in=retracted))
+
+
+def may_remove(scope: Scope, observation: Observation) -> bool:
+    return scope.may_edit or (scope.may_care and scope.user is not None and observation.author_id == scope.user.pk)
+
+
+@transaction.atomic
+def remove(scope: Scope, observation_id: UUID) -> None:
+    """Whatever was made from it goes too. Words that she replayed stay."""
+    scope = locked(scope, Purpose.CARE)
+    observation = reading.access_observation(scope, observation_id)
+    if not may_remove(scope, observation):
+        raise Forbidden
+    audit.record(scope, "observation.deleted", observation)
+    if turn := observation.turn:
+        ledger.record("conversation", scope.elder, conversation=turn.conversation_id)
+        retract(scope, [Passage(turn, 0, len(turn.text))], erase=False)
+    _delete(scope.elder, Observation.objects.filter(pk=observation_id))
+    if turn:
+        Conversation.objects.filter(pk=turn.conversation_id).delete()
+    changes.note(scope.elder)
+
+
+def _delete(elder: Elder, doomed: QuerySet[Observation]) -> None:
+    doomed = doomed.filter(elder=elder)
+    photos.discard(doomed.values_list("photo", flat=True))
+    if doomed.delete()[0]:
+        Interest.objects.filter(elder=elder, observations=None).delete()
+        linking.prune(elder)
