@@ -7,12 +7,13 @@ class GraphConfig(AppConfig):
     name = "memory.graph"
 
     def ready(self) -> None:
-        from core import jobs, keepers, schedule
+        from core import conversations, jobs, keepers, schedule
         from memory import changes
-        from memory.graph import growing, keeper, upkeep
+        from memory.graph import growing, keeper, mending, upkeep
         from memory.graph.profile import building
 
         keepers.registered.append(keeper)
+        conversations.after_turn.append(mending.lay_over)
         jobs.handlers[growing.JOB] = growing.catch_up
         jobs.handlers[building.JOB] = building.rebuild
         jobs.handlers[upkeep.COMPACT] = upkeep.compact
