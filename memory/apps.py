@@ -5,10 +5,8 @@ class MemoryConfig(AppConfig):
     name = "memory"
 
     def ready(self) -> None:
-        from core import jobs, keepers, schedule
-        from memory import changes, expiry, keeper, vectors
+        from core import keepers, schedule
+        from memory import expiry, keeper
 
         keepers.registered.append(keeper)
         schedule.every(24 * 3600, expiry.expire)
-        jobs.handlers[vectors.JOB] = vectors.embed_missing
-        changes.follow_ups.append(vectors.JOB)
