@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from memory.ranking import tags
+from memory.ranking import fields, tags
 from memory.ranking.index import Flags, Index, Places
-from memory.ranking.query import DAY, Query
+from memory.ranking.query import DAY, Query, best
 from memory.ranking.segments import Scores
 from memory.ranking.tags import is_pastime as is_pastime
 from memory.ranking.tags import tag
-from memory.ranking.terms import DESCRIBING, Reading, keywords
+from memory.ranking.terms import DESCRIBING, NAMING, Reading, keywords
 from providers.text import HAN
 
 _LONGEST_RECOLLECTION = 62 * DAY
@@ -55,6 +55,9 @@ def by_topic(index: Index, asked: Reading) -> Scores:
         if (cued := topic.cues.search(asked.folded)) or topic.things.search(asked.folded):
             places = index.holders(tag("topic", name))[0]
             scores[places] = np.maximum(scores[places], 1.1 if cued else 0.3)
+    for name in fields.evoked_by(asked.folded):
+        places = index.holders(tag("field", name))[0]
+        scores[places] = np.maximum(scores[places], 1.25 * _rarity(len(places), index))
     return scores
 
 
@@ -96,7 +99,7 @@ def by_time(index: Index, query: Query, asked: Reading) -> Scores:
     return scores
 
 
-def by_meaning(index: Index, query: Query) -> Scores:
+def by_meaning(index: Index, query: Query, asked: Reading) -> Scores:
     """Nearness, measured from how near her memories lie to one another, since each embedder has its own scale."""
     scores = index.zeros()
     for embedder, pieces in query.vectors.items():
@@ -109,10 +112,15 @@ def by_meaning(index: Index, query: Query) -> Scores:
         # A vague remark lies near everything; only standing out from the rest counts.
         sample = found.cosines[:, :: math.ceil(len(found.places) / 1000)]
         baseline = np.maximum(np.median(sample, axis=1, keepdims=True), found.usual)
-        lift = ((found.cosines - baseline) / np.maximum(1 - baseline, 0.05)).max(0)
+        cosines = found.cosines - 0.7 * index.centrality(embedder, pieces.shape[1])[found.places]
+        lift = ((cosines - baseline) / np.maximum(1 - baseline, 0.05)).max(0)
         # Among many memories, some lie near by chance.
-        needed = 0.37 + 0.035 * math.log(len(found.places))
-        scores[found.places] = np.clip(lift / needed, 0, 2)
+        chance = 0.05 * math.log(len(found.places))
+        scores[found.places] = np.clip(lift / (0.36 + chance), 0, 2)
+        if NAMING in asked.terms.values():
+            # When she names a thing, less will do for the nearest one or two.
+            nearest = best(lift, 2, 0)
+            scores[found.places[nearest]] = np.minimum(lift[nearest] / (0.13 + chance), 2)
     return scores
 
 

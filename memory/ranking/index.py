@@ -127,6 +127,21 @@ class Index:
             flags &= self.having(term)
         return flags
 
+    def centrality(self, embedder: str, width: int) -> Scores:
+        """How much nearer than most each document lies to the rest. A vague one lies near everything."""
+        if (embedder, width) not in self._centralities:
+            spaces = (segment.spaces.get((embedder, width)) for segment in (self.settled, self.recent))
+            centre = np.concatenate([space.matrix[:256] for space in spaces if space]).mean(0, keepdims=True)
+            scores = self.zeros()
+            if found := self.nearness(embedder, centre):
+                scores[found.places] = found.cosines[0] - np.median(found.cosines)
+            self._centralities[embedder, width] = scores
+        return self._centralities[embedder, width]
+
+    @cached_property
+    def _centralities(self) -> dict[tuple[str, int], Scores]:
+        return {}
+
     def nearness(self, embedder: str, pieces: Vectors) -> Nearness | None:
         key = (embedder, pieces.shape[1])
         spaces = [

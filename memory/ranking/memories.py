@@ -19,10 +19,10 @@ _SHORTLISTS = (8, 64, 512)
 _HALF_LIFE = 365 * DAY
 
 
-def relevant(index: Index, query: Query, may_read: Reader, limit: int) -> list[Found]:
-    """Best first, and none when nothing is relevant."""
+def relevant(index: Index, query: Query, may_read: Reader, limit: int, *, personal: bool = True) -> list[Found]:
+    """Best first, and none when nothing is relevant. Nothing `personal` answers a question about the world."""
     asked = read(query.text)
-    if not index.count or _is_trivia(asked):
+    if not index.count or (personal and _is_trivia(asked)):
         return []
     signs: Signs = {
         Sign.KEYWORDS: evidence.by_keywords(index, asked),
@@ -31,7 +31,7 @@ def relevant(index: Index, query: Query, may_read: Reader, limit: int) -> list[F
         Sign.KIND: evidence.by_kind(index, asked),
         Sign.TIME: evidence.by_time(index, query, asked),
         # The vector of a line with no content, such as 嗯, points nowhere in particular.
-        Sign.MEANING: evidence.by_meaning(index, query) if asked.terms else index.zeros(),
+        Sign.MEANING: evidence.by_meaning(index, query, asked) if asked.terms else index.zeros(),
     }
     scores = sum(signs.values(), index.zeros()) * (index.alive & (index.facts["until"] > query.now))
     places, through = _readable(index, scores, query.now, may_read, limit), {}

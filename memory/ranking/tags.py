@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memory.ranking import grams, subjects
+from memory.ranking import fields, grams, subjects
 from memory.ranking.index import packed
 from memory.ranking.lexicon import lexicon_for
 from memory.ranking.terms import Reading, read
@@ -49,6 +49,7 @@ def of_memory(text: str, category: str) -> bytes:
         *_shared(text),
         tag("category", category),
         *(tag("name", name) for name in memory.names),
+        *(tag("field", name) for name in fields.holding(memory.folded)),
         *(tag("day", day) for day in memory.days),
         *(tag("time", time) for time in memory.times),
         *(

@@ -61,5 +61,7 @@ class Enquiry:
             library.published(self.scope.elder.language),
             lambda row: row.title if may_raise(f"{row.title} {row.text}", "") else "",
         )
-        found = memories.relevant(self.library, self.query, articles, 1) if len(hers) < MOST_ITEMS else []
+        found = (
+            memories.relevant(self.library, self.query, articles, 1, personal=False) if len(hers) < MOST_ITEMS else []
+        )
         return Recalled(hers, tuple((articles.by_id[f.id], f) for f in found))

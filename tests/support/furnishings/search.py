@@ -1,6 +1,6 @@
 from memory.search.models import Article
 
-PAGES = {"search": ("view",)}
+PAGES = {"search": ("view",), "recall": ("view",)}
 API_PURPOSES = {"search_conversations_by_body": "view", "try_recall_by_body": "view"}
 
 
