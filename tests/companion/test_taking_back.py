@@ -4,6 +4,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from memory.expiry import lapses_at
 
 from companion import boundaries
 from companion.models import ContextSnapshot
@@ -13,7 +14,6 @@ from core.models import Consent, Turn
 from memory import reading as memories
 from memory import review as memory_review
 from memory.models import Memory
-from memory.wording import lapses_at
 from stories import reading as stories
 from stories import review as story_review
 from stories.models import StoryThread
@@ -171,7 +171,7 @@ def test_a_number_is_masked_wherever_she_says_what_it_is(managing, chat, lines):
 )
 def test_a_plan_lasts_until_the_latest_day_that_she_named(plan, last_day):
     monday = datetime(2026, 3, 2, 23, tzinfo=ZoneInfo("Asia/Shanghai"))
-    assert lapses_at(plan, monday, 14) == monday.replace(day=last_day + 1, hour=0)
+    assert lapses_at(plan, "plan", monday, passing=True) == monday.replace(day=last_day + 1, hour=0)
 
 
 def test_a_refusal_holds_before_any_extraction_and_through_a_change_of_settings(mother, managing, ring):
