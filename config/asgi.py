@@ -4,20 +4,21 @@ import os
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter
-from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages: Any = get_asgi_application()
 
 # These import models, so Django has to be set up first.
+from core import uploads  # noqa: E402
 from devices import health, routing  # noqa: E402
 from devices.sockets import Message, Receive, Send  # noqa: E402
 
 
 async def bounded_pages(scope: Message, receive: Receive, send: Send) -> None:
     """Django would copy a whole body to disk before it looked at its size."""
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    headers = dict(scope["headers"])
+    limit = uploads.limit(headers.get(b"content-type", b""), headers.get(b"cookie", b""))
     received = 0
 
     async def refuse() -> None:
@@ -33,7 +34,7 @@ async def bounded_pages(scope: Message, receive: Receive, send: Send) -> None:
         await refuse()
         return {"type": "http.disconnect"}
 
-    declared = dict(scope["headers"]).get(b"content-length", b"")
+    declared = headers.get(b"content-length", b"")
     if declared.isdigit() and float(declared) > limit:
         await refuse()
     else:

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core import personal_data
+from core import personal_data, uploads
 from core.access import Purpose, Scope
 from core.archive import loading, serving
 from core.errors import Forbidden
@@ -22,7 +22,11 @@ from core.portal.refusals import posted, shown_on
 
 
 class ArchiveForm(forms.Form):
-    archive = forms.FileField(label=gettext_lazy("The ZIP file"), widget=forms.FileInput({"accept": ".zip"}))
+    archive = forms.FileField(
+        label=gettext_lazy("The ZIP file"),
+        help_text=gettext_lazy("Up to 500 MB. Whoever runs Weilu can import a larger one for you."),
+        widget=forms.FileInput({"accept": ".zip"}),
+    )
 
 
 class TypeTheNameForm(forms.Form):
@@ -57,7 +61,7 @@ def bring_archive(request: HttpRequest, membership: Membership) -> HttpResponse:
             scope = loading.load(membership, form.cleaned_data["archive"])
             messages.success(request, _("Imported. Pair a device, invite the family and add emergency contacts again."))
             return go(scope, "overview")
-    return render(request, "portal/elders/bring_archive.html", {"form": form})
+    return uploads.with_ticket(request, render(request, "portal/elders/bring_archive.html", {"form": form}))
 
 
 @elder_page(Purpose.MANAGE, FORM)
