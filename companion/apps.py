@@ -6,15 +6,17 @@ class CompanionConfig(AppConfig):
     name = "companion"
 
     def ready(self) -> None:
-        from companion import intake, keeper
+        from companion import acts, correcting, intake, keeper
         from companion.grounding.secrets import find_secrets
         from core import jobs, keepers
-        from memory import review
+        from memory import review, wording
         from memory.observations import intake as observations
         from stories import polish
 
         keepers.registered.append(keeper)
+        acts.registered.append(correcting.Correcting)
         observations.secret_finders.append(find_secrets)
+        wording.secret_finders.append(find_secrets)
         jobs.handlers[review.DELETED] = keeper.forget_memory
         # Only a process that extracts pays for loading the extractors.
         jobs.handlers[intake.EXTRACT] = lambda job: import_string("companion.extraction.job.extract")(job)

@@ -22,11 +22,15 @@ class Piece:
 
 
 def since(scope: Scope, before: StoryRevision | None, after: StoryRevision) -> list[Piece]:
-    old, new = (
-        list(reading.sentences(scope, revision.pk if revision else None).values_list("text", flat=True))
-        for revision in (before, after)
-    )
-    return between(old, new, gap=" " if scope.elder.language == "en" else "")
+    return between(wording(scope, before) if before else [], wording(scope, after), gap_for(scope))
+
+
+def wording(scope: Scope, revision: StoryRevision) -> list[str]:
+    return list(reading.sentences(scope, revision.pk).values_list("text", flat=True))
+
+
+def gap_for(scope: Scope) -> str:
+    return " " if scope.elder.language == "en" else ""
 
 
 def between(old: Sequence[str], new: Sequence[str], gap: str = "") -> list[Piece]:

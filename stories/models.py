@@ -93,6 +93,11 @@ class StoryRevision(Row):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["thread", "number"], name="one_revision_a_number")]
 
+    @property
+    def is_settled(self) -> bool:
+        """A person confirmed it or wrote it."""
+        return self.status == self.Status.CONFIRMED or (self.status == self.Status.DRAFT and self.written_by != "")
+
 
 class StorySentence(Derived):
     revision = models.ForeignKey(StoryRevision, models.CASCADE, related_name="sentences")

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Max, Q
+from django.db.models import Max
 
 from core.models import Conversation, Span, Speaker, Turn
 from stories import dating
 from stories.models import StoryRevision, StorySentence, StoryThread
 
 Status = StoryRevision.Status
-SETTLED = Q(status=Status.CONFIRMED) | (Q(status=Status.DRAFT) & ~Q(written_by=""))
-"""A wording that a person confirmed or wrote."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ def stored_sentences(thread: StoryThread) -> list[StorySentence]:
 
 
 def settled(thread: StoryThread) -> StoryRevision | None:
-    return thread.revisions.filter(SETTLED).order_by("number").last()
+    return next((revision for revision in thread.revisions.order_by("-number") if revision.is_settled), None)
 
 
 def close_proposals(thread: StoryThread, status: Status) -> None:

@@ -16,7 +16,7 @@ from stories.models import MAX_SENTENCE, MAX_TITLE, StoryThread
 from stories.outline import outline
 from stories.portal import prose, shelves
 from stories.portal.editor import Draft, version_in
-from stories.revisions import Status, settled
+from stories.revisions import Status
 
 with_texts = shelves.with_texts
 FEELINGS = {
@@ -37,7 +37,8 @@ def story(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
     thread = reading.access_thread(scope, thread_id)
     revisions = {revision.pk: revision for revision in reading.revisions(thread)}
     latest = next(revision for revision in revisions.values() if revision.pk == thread.latest_id)
-    current = (settled(thread) if latest.status == Status.PROPOSED else None) or latest
+    settled = (revision for revision in revisions.values() if revision.is_settled)
+    current = next(settled, latest) if latest.status == Status.PROPOSED else latest
     wanted = request.GET.get("revision", str(current.number))
     revision = next((found for found in revisions.values() if wanted == str(found.number)), None)
     if revision is None:
@@ -49,6 +50,8 @@ def story(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
     told = outline(scope, thread, rows)
     is_proposing = revision == current != latest
     before = revisions.get(revision.based_on_id) if revision.based_on_id and "revision" in request.GET else None
+    beside = differences.wording(scope, latest if is_proposing else before or revision)
+    shown, gap = [row.text for row in rows], differences.gap_for(scope)
     return show(
         request,
         scope,
@@ -57,8 +60,8 @@ def story(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
         revision=revision,
         revisions=list(revisions.values()),
         is_current=revision == current,
-        proposal=differences.since(scope, current, latest) if is_proposing else None,
-        changes=differences.since(scope, before, revision) if before else None,
+        proposal=differences.between(shown, beside, gap) if is_proposing else None,
+        changes=differences.between(beside, shown, gap) if before else None,
         paragraphs=paragraphs,
         writers=sorted({sentence.written_by for sentence in sentences} - {""}),
         any_doubtful=any(sentence.doubtful for sentence in sentences),
