@@ -1,14 +1,20 @@
 """What she has declined to talk about, and what that keeps the companion from bringing up."""
 
 from collections.abc import Container, Sequence
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from companion.guide import listed
+from companion.guide.models import AskedQuestion, Boundary, FamilyQuestion
 from companion.models import DeclinedTopic
+from companion.replies import moods
+from companion.replies.cleaner import is_question, sentences
 from companion.replies.farewells import is_farewell
 from companion.replies.lexicon import Line, parse
-from companion.replies.refusals import find_refusal, subject_of
+from companion.replies.limits import Limits, themes
+from companion.replies.refusals import find_refusal, is_hesitant, subject_of
 from core import conversations, overlays
 from core.access import Scope
 from core.models import Speaker, Turn
@@ -16,12 +22,14 @@ from memory import reading as memories
 from memory.models import Memory
 from memory.ranking.terms import keywords
 from providers.ports import Language
-from stories import drafting, matching
+from stories import matching, states
 from stories import reading as stories
 from stories.models import StoryRevision, StoryThread
 
 TOPIC_LENGTH = 40
 LOOKING_BACK = 6
+LATELY = timedelta(days=14)
+ONE_CALL = timedelta(hours=1)
 
 
 def declined_turns(scope: Scope) -> set[UUID]:
@@ -29,6 +37,22 @@ def declined_turns(scope: Scope) -> set[UUID]:
     topics = DeclinedTopic.objects.filter(elder=scope.elder).values_list("spans__turn", flat=True)
     paused = StoryThread.objects.filter(elder=scope.elder, state=StoryThread.State.PAUSED)
     return set(filter(None, [*topics, *paused.values_list("latest__sentences__spans__turn", flat=True)]))
+
+
+def declined_topics(scope: Scope) -> list[DeclinedTopic]:
+    """Newest first, each wording once."""
+    topics = {topic.text: topic for topic in scope.rows(DeclinedTopic).order_by("created_at") if topic.text}
+    return sorted(topics.values(), key=lambda topic: topic.created_at, reverse=True)
+
+
+def limits(scope: Scope, declined: Sequence[DeclinedTopic] | None = None) -> Limits:
+    """Her caregivers' list and her own refusals. `declined` saves asking for `declined_topics` again."""
+    rows = list(listed.boundaries(scope))
+    topics = [row.text for row in rows if row.kind == Boundary.Kind.TOPIC]
+    topics += [topic.text for topic in (declined_topics(scope) if declined is None else declined)]
+    departed = tuple(row.text for row in rows if row.kind == Boundary.Kind.DEPARTED)
+    # Without its mark, a declined question is kept clear of as a topic, and so in any wording.
+    return Limits(tuple(topic.rstrip("?？") for topic in topics), departed=departed)
 
 
 def sayable(scope: Scope, declined: set[UUID] | None = None) -> QuerySet[Memory]:
@@ -71,7 +95,11 @@ def record_refusals(scope: Scope, turns: Sequence[Turn], offered: dict[Turn, Sto
 
 def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Turn, StoryThread]) -> None:
     """Where it is unclear what she meant, all that she may have meant goes unmentioned."""
-    for line in refusals_in(overlays.blanked(turn), scope.elder.language):
+    text = overlays.blanked(turn)
+    refusals = refusals_in(text, scope.elder.language)
+    if not refusals and is_hesitant(parse(text, scope.elder.language)):
+        _take_hint(scope, turn, text, earlier)
+    for line in refusals:
         subject, refusal = subject_of(line), find_refusal(line)
         # "That's enough" with no subject ends a story, but takes back no fact.
         faint = bool(refusal and refusal.faint and not subject)
@@ -81,31 +109,69 @@ def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Tur
         passages = [turn] if subject and (threads or facts) else [turn, *_just_before(earlier, offered)]
         hers = [passage for passage in passages if passage.speaker == Speaker.ELDER]
         threads += [offered[passage] for passage in passages if passage in offered]
-        threads += stories.threads(scope).filter(latest__sentences__spans__turn__in=hers).distinct()
+        threads += _told_in(scope, hers)
+        if not (threads or facts or faint) and (line.has("refusal.looking_back") or not (subject or earlier)):
+            threads += _last_told(scope, turn)
+        question = _decline_question(scope, earlier[-1]) if earlier and earlier[-1] in passages else ""
         for thread in threads:
-            drafting.pause(thread)
+            states.pause(thread)
         if faint and not threads:
             continue
         topic, _created = DeclinedTopic.objects.get_or_create(elder=scope.elder, said_in=turn, subject=subject)
-        topic.about = threads[0].title if threads else "".join(map(overlays.shown, hers[1:][-1:]))[:TOPIC_LENGTH]
+        told = "".join(map(overlays.shown, hers[1:][-1:]))[:TOPIC_LENGTH]
+        topic.about = threads[0].title if threads else told or question
         topic.save()
         topic.spans.add(*(conversations.cite(scope, passage, 0, len(passage.text)) for passage in hers))
         topic.spans.add(*(span for row in (*threads, *facts) for span in row.spans.all()))
 
 
+def _take_hint(scope: Scope, turn: Turn, text: str, earlier: Sequence[Turn]) -> None:
+    """Of a painful story, less than a refusal is enough."""
+    meant = [*_named(scope, text)[0], *_told_in(scope, _just_before(earlier, ()))]
+    texts = stories.texts(scope, meant)
+    for thread in meant:
+        is_painful = themes(texts[thread.pk]) or moods.is_painful(parse(texts[thread.pk], scope.elder.language))
+        if is_painful and thread.last_discussed_at <= turn.said_at:
+            states.pause(thread)
+
+
+def _told_in(scope: Scope, turns: Sequence[Turn]) -> list[StoryThread]:
+    return list(stories.threads(scope).filter(latest__sentences__spans__turn__in=turns).distinct())
+
+
+def _last_told(scope: Scope, turn: Turn) -> list[StoryThread]:
+    """What "that business yesterday" means: the stories of the last call that had any."""
+    before = stories.standing(scope).filter(last_discussed_at__range=(turn.said_at - LATELY, turn.said_at))
+    latest = before.first()
+    return list(before.filter(last_discussed_at__gt=latest.last_discussed_at - ONE_CALL)) if latest else []
+
+
+def _decline_question(scope: Scope, turn: Turn) -> str:
+    """The question that the companion had just put, if it had."""
+    question = next(filter(is_question, sentences(overlays.shown(turn))), "")
+    if turn.speaker != Speaker.COMPANION or not question:
+        return ""
+    AskedQuestion.objects.filter(elder=scope.elder, asked_in=turn).update(declined=True)
+    return question
+
+
 def _named(scope: Scope, subject: str) -> tuple[list[StoryThread], list[Memory]]:
     threads = {thread.pk: thread for thread in stories.standing(scope)}
-    facts = {memory.pk: memory for memory in memories.readable(scope).defer("vector")}
+    facts = {memory.pk: memory for memory in memories.readable(scope)}
     texts = stories.texts(scope, threads.values()) | {key: memory.content for key, memory in facts.items()}
-    keys = matching.naming(subject, texts)
-    return [threads[key] for key in keys if key in threads], [facts[key] for key in keys if key in facts]
+    keys = set(matching.naming(subject, texts))
+    if named := themes(subject):
+        keys |= {key for key, text in texts.items() if named & themes(text)}
+    return [threads[key] for key in threads if key in keys], [facts[key] for key in facts if key in keys]
 
 
 def _just_before(earlier: Sequence[Turn], offered: Container[Turn]) -> list[Turn]:
-    """What "this" means: back to her last turn that said anything, or to the story that the companion offered."""
-    found = []
+    """What "this" means: back to her last turn that said anything, or to what the companion brought up."""
+    openings = AskedQuestion.objects.filter(asked_in__in=earlier).exclude(key="").values_list("asked_in", flat=True)
+    relayed = FamilyQuestion.objects.filter(offered_in__in=earlier).values_list("offered_in", flat=True)
+    found, new_subjects = [], {*openings, *relayed}
     for turn in reversed(earlier):
         found.append(turn)
-        if turn in offered or (turn.speaker == Speaker.ELDER and keywords(turn.text)):
+        if turn in offered or turn.pk in new_subjects or (turn.speaker == Speaker.ELDER and keywords(turn.text)):
             break
     return found

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from companion.brief.types import Brief, Fact
+from companion.replies.cleaner import is_question
 from companion.replies.phrasebook import phrasebook, prompt_words
 
 BUDGET = {"zh-Hans": 1600, "zh-Hant": 1600, "en": 3600}
 """Characters. English needs more of them for the same content."""
-_AVOID_SHARE = 0.5
-"""Of the room, so that years of refusals and answered questions cannot crowd out everything else."""
+_SHARES = {"avoid": 0.5, "departed": 0.3, "asked": 0.5}
+"""Of the room left, so that years of these cannot crowd out the rest. Code holds replies to all of them anyway."""
 
 
 def render(brief: Brief, recalled: Sequence[Fact] = (), now: datetime | None = None) -> str:
@@ -23,7 +24,7 @@ def render(brief: Brief, recalled: Sequence[Fact] = (), now: datetime | None = N
     body: list[str] = []
     for section, items in _sections(brief, recalled):
         heading = words["headings"][section]
-        allowance = (int(room * _AVOID_SHARE) if section == "avoid" else room) - len(heading) - 1
+        allowance = int(room * _SHARES.get(section, 1)) - len(heading) - 1
         kept = []
         for item in items:
             if len(line := f"- {item}") < allowance:
@@ -41,13 +42,15 @@ def _sections(brief: Brief, recalled: Sequence[Fact]) -> Iterator[tuple[str, lis
 
     recalled_ids = {fact.id for fact in recalled}
     lead = (brief.lead.title, brief.lead.question) if brief.lead else ()
+    yield "avoid", [_quoted(item) for item in brief.avoid if not is_question(item)]
+    yield "departed", [_quoted(someone) for someone in brief.departed]
     yield "address", [_quoted(brief.address)] if brief.address else []
-    # Declined topics matter more than answered questions.
-    yield "avoid", [_quoted(item) for item in sorted(brief.avoid, key=lambda item: item.endswith(("?", "？")))]
     yield "recalled", [said(fact.text, fact.said_at) for fact in recalled]
     yield "preferences", [_quoted(brief.preferences)] if brief.preferences else []
     yield "facts", [said(fact.text, fact.said_at) for fact in brief.facts if fact.id not in recalled_ids]
     yield "lead", [" ".join(_quoted(part) for part in lead if part)] if lead else []
+    yield "last_words", [said(recap.text, recap.said_at) for recap in brief.last_words]
+    yield "asked", [_quoted(item) for item in brief.avoid if is_question(item)]
     yield "recaps", [said(recap.text, recap.said_at) for recap in brief.recaps]
 
 

@@ -1,61 +1,95 @@
 """Choosing what a call starts from, with database reads alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from itertools import groupby
+from itertools import islice
 from uuid import UUID
 
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, Q, When
 
 from companion import boundaries
-from companion.brief.types import Brief, Fact, Lead, Recap
-from companion.models import DeclinedTopic, SummarySentence
+from companion.brief import recaps
+from companion.brief.types import AREAS, Brief, Fact, Lead, Request
+from companion.guide.models import AskedQuestion, FamilyQuestion
+from companion.replies import moods, mourning
+from companion.replies.lexicon import parse
+from companion.replies.limits import Limits
 from companion.summaries import unextracted
-from core import clock, conversations
+from core import clock
 from core.access import Scope
-from core.models import Derived
+from core.models import Derived, Turn
+from memory import reading as memories
 from memory.models import Memory
+from stories import coverage, questions, states
 from stories import reading as stories
-from stories.models import StoryQuestion, StoryRevision, StorySentence, StoryThread
+from stories.models import StoryQuestion, StoryThread
 
 FACTS = 3
-RECAPS = 3
-ASKED = 10
+STORY_QUESTIONS = 10
+FOLLOW_UPS = 40
 STILL_FRESH = timedelta(days=14)
+_CANDIDATES = 30
+_LEAD_CANDIDATES = 5
+_DEATH_WORDS = (
+    "去世|[过過]世|往生|[离離]世|病[故逝]|夭折|[牺犧]牲|不在了|死了|走[了的得]|生前|died|passed|killed|dead|lost|late "
+)
+"""Only narrows what `mourning` has to read."""
 
 
 @dataclass(frozen=True)
 class Selection:
     brief: Brief
     rows: list[Derived]
-    """All that the brief was made from."""
+    """All that the brief was made from, but for `turns`."""
     reasons: dict[str, str]
     """By row id, and under `lead`. Keys, not words."""
+    turns: list[Turn] = field(default_factory=list)
+    """Behind its last words."""
 
 
 def select(scope: Scope) -> Selection:
-    """Without her consent to keeping conversations, it holds her settings and nothing else."""
-    declined_turns = boundaries.declined_turns(scope)
-    memories = _memories(scope, declined_turns)
-    thread, question, lead_reason = _lead(scope)
-    declined = [topic for topic in scope.rows(DeclinedTopic).order_by("-created_at") if topic.text]
-    asked = list(scope.rows(StoryQuestion).exclude(asked_in=None).order_by("-created_at")[:ASKED])
-    summary = _summary_sentences(scope, declined_turns)
-    elder = scope.elder
+    """Without her consent to keeping conversations, it holds her settings and her caregivers' list, and no more."""
+    declined_turns, declined = boundaries.declined_turns(scope), boundaries.declined_topics(scope)
+    limits, deaths = boundaries.limits(scope, declined), _deaths(scope)
+    limits = replace(limits, departed=tuple(dict.fromkeys((*limits.departed, *deaths))))
+    unread = _unread_conversation(scope)
+    facts = _memories(scope, declined_turns, limits)
+    # She may have answered or declined any lead in words that are still to be read.
+    thread, question, lead_reason = (None, None, "extraction_pending") if unread else _lead(scope, limits)
+    story_questions = list(questions.not_to_ask(scope).exclude(asked_in=None)[:STORY_QUESTIONS])
+    follow_ups = list(scope.rows(AskedQuestion).filter(key="").order_by("-created_at")[:FOLLOW_UPS])
+    opened = dict(scope.rows(AskedQuestion).exclude(key="").order_by("declined").values_list("key", "declined"))
+    summary = recaps.summary_sentences(scope, declined_turns, limits)
+    turns = recaps.last_turns(scope, unread, declined_turns, limits) if unread else []
+    request, elder = _request(scope, limits), scope.elder
+    put = [row.text for row in story_questions] + [row.text for row in follow_ups]
     brief = Brief(
         language=elder.language,
         generated_at=clock.now().astimezone(elder.zone),
         region=elder.region,
         address=elder.address,
         preferences=elder.preferences,
-        facts=tuple(fact_of(scope, memory) for memory in memories),
+        facts=tuple(fact_of(scope, memory) for memory in facts),
         lead=_as_lead(thread, question) if thread else None,
-        avoid=tuple(dict.fromkeys([topic.text for topic in declined] + [row.text for row in asked])),
-        recaps=_recaps(scope, summary),
+        avoid=tuple(dict.fromkeys((*limits.topics, *put))),
+        recaps=recaps.as_recaps(scope, summary),
+        departed=limits.departed,
+        last_words=recaps.as_last_words(scope, turns),
+        request=request,
+        areas=_areas(scope, opened),
+        asked=tuple(sorted(opened)),
     )
-    rows: list[Derived] = [*memories, *declined, *asked, *summary, *filter(None, (thread, question))]
-    reasons = {str(memory.pk): _why(memory) for memory in memories} | {"lead": lead_reason}
-    return Selection(brief, rows, reasons)
+    chosen: dict[str, list[Derived]] = {
+        "declined": [*declined],
+        "departed": [*deaths.values()],
+        "asked": [*story_questions, *follow_ups],
+        "recent": [*summary],
+        lead_reason: [*filter(None, (thread, question))],
+    }
+    reasons = {str(row.pk): reason for reason, rows in chosen.items() for row in rows}
+    reasons |= {str(memory.pk): _why(memory) for memory in facts} | {str(turn.pk): "last_words" for turn in turns}
+    reasons |= {"lead": lead_reason} | ({request.id: "longest_waiting"} if request else {})
+    return Selection(brief, [*facts, *(row for rows in chosen.values() for row in rows)], reasons, turns)
 
 
 def fact_of(scope: Scope, memory: Memory) -> Fact:
@@ -63,12 +97,29 @@ def fact_of(scope: Scope, memory: Memory) -> Fact:
     return Fact(str(memory.pk), memory.content, memory.category, said_at, memory.about, memory.version)
 
 
-def _memories(scope: Scope, declined_turns: set[UUID]) -> list[Memory]:
-    """Illness is left to recall: being reminded of it unasked annoys people."""
+def as_request(question: FamilyQuestion) -> Request:
+    return Request(str(question.pk), question.asker, question.text, bool(question.photo))
+
+
+def _unread_conversation(scope: Scope) -> UUID | None:
+    recent = scope.conversations().filter(created_at__gt=clock.now() - STILL_FRESH)
+    return unextracted(recent).order_by("-last_turn_at").values_list("pk", flat=True).first()
+
+
+def _deaths(scope: Scope) -> dict[str, Memory]:
+    """Who she herself has said is dead, and where she said so."""
+    told = memories.current(scope).filter(content__iregex=_DEATH_WORDS).order_by("said_at")
+    return {someone: memory for memory in told for someone in mourning.who_has_died(memory.content)}
+
+
+def _memories(scope: Scope, declined_turns: set[UUID], limits: Limits) -> list[Memory]:
+    """Illness and the dead are left to recall: being reminded of them unasked hurts."""
     upcoming = Q(category=Memory.Category.PLAN, valid_until__isnull=False)
     urgency = Case(When(upcoming, then=0), When(confirmed_at__isnull=False, then=1), default=2)
-    general = boundaries.sayable(scope, declined_turns).filter(type=Memory.Type.GENERAL).defer("vector")
-    return list(general.order_by(urgency, "-importance", "-said_at")[:FACTS])
+    general = boundaries.sayable(scope, declined_turns).filter(type=Memory.Type.GENERAL)
+    ranked = general.order_by(urgency, "-importance", "-said_at")[:_CANDIDATES]
+    free = (row for row in ranked if not (limits.touches(row.content) or limits.names_departed(row.content)))
+    return list(islice(free, FACTS))
 
 
 def _why(memory: Memory) -> str:
@@ -77,19 +128,23 @@ def _why(memory: Memory) -> str:
     return "confirmed" if memory.confirmed_at else "important"
 
 
-def _lead(scope: Scope) -> tuple[StoryThread | None, StoryQuestion | None, str]:
-    if unextracted(scope.conversations().filter(created_at__gt=clock.now() - STILL_FRESH)).exists():
-        # She may have answered or declined it in words that are still to be read.
-        return None, None, "extraction_pending"
-    trusted = Q(latest__status=StoryRevision.Status.CONFIRMED) | ~Q(spans__turn__doubtful=True)
-    rested = Q(raise_after=None) | Q(raise_after__lte=clock.now())
-    offerable = stories.standing(scope).filter(trusted, rested, state=StoryThread.State.OPEN)
-    questions = scope.rows(StoryQuestion).filter(state=StoryQuestion.State.PROPOSED, thread__in=offerable)
-    if question := questions.select_related("thread").order_by("-thread__last_discussed_at").first():
-        return question.thread, question, "unfinished"
-    never_raised = offerable.filter(raise_after=None, last_discussed_at__gt=clock.now() - STILL_FRESH)
-    thread = never_raised.first()
-    return thread, None, "recently_told" if thread else "nothing_open"
+def _lead(scope: Scope, limits: Limits) -> tuple[StoryThread | None, StoryQuestion | None, str]:
+    """A story of a death is taken up only if she left it unfinished."""
+    waiting = list(states.next_questions(scope)[:_LEAD_CANDIDATES])
+    never_raised = states.continuable(scope).filter(raise_after=None, last_discussed_at__gt=clock.now() - STILL_FRESH)
+    recent = list(never_raised[:_LEAD_CANDIDATES])
+    texts = stories.texts(scope, [*(question.thread for question in waiting), *recent])
+
+    def is_free(thread: StoryThread) -> bool:
+        return not any(map(limits.touches, (thread.title, *texts[thread.pk].split("。"))))
+
+    for question in waiting:
+        if is_free(question.thread) and not limits.touches(question.text):
+            return question.thread, question, "unfinished"
+    for thread in filter(is_free, recent):
+        if moods.stated_mood(parse(texts[thread.pk], scope.elder.language)) != "grief":
+            return thread, None, "recently_told"
+    return None, None, "nothing_open"
 
 
 def _as_lead(thread: StoryThread, question: StoryQuestion | None) -> Lead:
@@ -97,49 +152,17 @@ def _as_lead(thread: StoryThread, question: StoryQuestion | None) -> Lead:
     return Lead(str(thread.pk), thread.version, thread.title, text, question_id)
 
 
-def _summary_sentences(scope: Scope, declined_turns: set[UUID]) -> list[SummarySentence]:
-    latest = list(conversations.talks(scope).values_list("pk", flat=True)[: 3 * RECAPS])
-    quiet = declined_turns | _disputed_turns(latest)
-    sentences = (
-        scope.rows(SummarySentence)
-        .filter(conversation__in=latest, generation=F("conversation__generation"))
-        .select_related("conversation")
-        .order_by("-conversation__created_at", "conversation", "position")
-    )
-    cited = SummarySentence.spans.through.objects.filter(summarysentence__conversation__in=latest)
-    left_out = {
-        sentence_id
-        for sentence_id, turn_id, doubtful in cited.values_list("summarysentence", "span__turn", "span__turn__doubtful")
-        if doubtful or turn_id in quiet
-    }
-    kept = (sentence for sentence in sentences if sentence.pk not in left_out)
-    by_conversation = [list(group) for _id, group in groupby(kept, lambda sentence: sentence.conversation_id)]
-    return [sentence for group in by_conversation[:RECAPS] for sentence in group]
+def _request(scope: Scope, limits: Limits) -> Request | None:
+    if not scope.keeps_words:
+        return None
+    waiting = FamilyQuestion.objects.filter(elder=scope.elder, state=FamilyQuestion.State.WAITING)
+    return next((as_request(row) for row in waiting.order_by("created_at") if not limits.touches(row.text)), None)
 
 
-def _disputed_turns(conversation_ids: list[UUID]) -> set[UUID]:
-    """A summary must not bring back what was misheard, corrected, deleted, rejected or is over."""
-    memories = Memory.spans.through.objects.filter(
-        ~Q(memory__status=Memory.Status.ACTIVE) | Q(memory__valid_until__lte=clock.now())
-    )
-    sentences = StorySentence.spans.through.objects.filter(
-        Q(storysentence__revision__thread__latest__status=StoryRevision.Status.REJECTED)
-        | Q(storysentence__revision__thread__revisions__written_by__gt="")
-    )
-    return {
-        turn_id
-        for links in (memories, sentences)
-        for turn_id in links.filter(span__turn__conversation__in=conversation_ids).values_list("span__turn", flat=True)
-    }
-
-
-def _recaps(scope: Scope, sentences: list[SummarySentence]) -> tuple[Recap, ...]:
-    return tuple(
-        Recap(
-            str(conversation.pk),
-            conversation.generation,
-            " ".join(sentence.text for sentence in group),
-            conversation.created_at.astimezone(scope.elder.zone),
-        )
-        for conversation, group in groupby(sentences, lambda sentence: sentence.conversation)
-    )
+def _areas(scope: Scope, opened: dict[str, bool]) -> tuple[str, ...]:
+    """Those with no story first, then those least asked about. One in which she declined a question is left alone."""
+    untold = coverage.untold(scope).topics
+    asked_in = [key.partition(".")[0] for key in opened]
+    closed = {key.partition(".")[0] for key, declined in opened.items() if declined}
+    free = (area for area in AREAS if area not in closed)
+    return tuple(sorted(free, key=lambda area: (area not in untold, asked_in.count(area))))

@@ -9,6 +9,8 @@ from django.db.models import prefetch_related_objects
 from companion.brief.selector import Selection
 from companion.brief.types import Persona
 from companion.models import ContextSnapshot
+from core import conversations
+from core.access import COMPANION, Purpose, access_elder
 from core.models import Conversation
 from core.tokens import digest
 
@@ -30,6 +32,9 @@ def freeze(conversation: Conversation, selection: Selection, persona: Persona) -
     for model in {type(row) for row in selection.rows}:
         prefetch_related_objects([row for row in selection.rows if type(row) is model], "spans")
     snapshot.spans.set({span for row in selection.rows for span in row.spans.all()})
+    if selection.turns:
+        scope = access_elder(COMPANION, conversation.elder_id, Purpose.EXTRACT)
+        snapshot.spans.add(*(conversations.cite(scope, turn, 0, len(turn.text)) for turn in selection.turns))
     return snapshot
 
 

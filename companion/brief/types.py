@@ -5,6 +5,8 @@ from datetime import datetime
 
 from providers.ports import Language
 
+AREAS = ("childhood", "work", "family", "hobbies", "joy", "hardship", "legacy")
+
 
 @dataclass(frozen=True)
 class Persona:
@@ -50,6 +52,16 @@ class Recap:
 
 
 @dataclass(frozen=True)
+class Request:
+    """A question or a photo from her family. Code offers it, so no model is shown it beforehand."""
+
+    id: str
+    asker: str
+    text: str
+    has_photo: bool = False
+
+
+@dataclass(frozen=True)
 class Brief:
     language: Language
     generated_at: datetime
@@ -64,4 +76,13 @@ class Brief:
     avoid: tuple[str, ...] = ()
     """Topics that she declined and questions that she has answered: neither is raised again."""
     recaps: tuple[Recap, ...] = ()
-    strategy_version: int = 1
+    departed: tuple[str, ...] = ()
+    """People who have died, by relation or by name."""
+    last_words: tuple[Recap, ...] = ()
+    """How her last call ended, while its extraction is still to come."""
+    request: Request | None = None
+    areas: tuple[str, ...] = AREAS
+    """The parts of her life that the guide may open, those not yet told first."""
+    asked: tuple[str, ...] = ()
+    """The bank's questions that she has heard, by key."""
+    strategy_version: int = 2

@@ -1,21 +1,21 @@
 """The call so far, read afresh for each reply: what has been said, and what must not be raised."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from companion.replies import mourning
 from companion.replies.cleaner import is_question, sentences
 from companion.replies.intents import Intent, intent_of
 from companion.replies.lexicon import Line, parse
+from companion.replies.limits import Limits
 from companion.replies.moment import Moment
 from companion.replies.phrasebook import phrasebook
 from companion.replies.refusals import subject_of
-from memory.ranking.terms import NAMING, keywords, read
-from providers.ports import Language
-from providers.text import fold
+from memory.ranking.terms import keywords
+from providers.ports import Language, Message
 
-_BRIEF_TOPIC = 3
-_SAME_QUESTION = 0.6
-"""The share of their keywords that makes two questions one."""
+_SLOT = re.compile(r"{\w+}")
 
 
 class Call:
@@ -32,10 +32,14 @@ class Call:
         self.unanswered = self.earlier[len(self.earlier) - waiting :]
         self.replies = [turn.content for turn in moment.history if turn.role == "assistant"]
         self._said = {sentence: turn for turn, reply in enumerate(self.replies) for sentence in sentences(reply)}
-        self._answered = [item for item in moment.brief.avoid if is_question(item)]
         self.refused = tuple(self._refused_in_call())
-        topics = [item for item in moment.brief.avoid if item.strip() and not is_question(item)]
-        self._declined = (*topics, *self.refused)
+        died = [someone for line in (*self.earlier, self.line) for someone in mourning.who_has_died(line.original)]
+        self.limits = Limits.of(moment.brief, self.refused, died)
+
+    @property
+    def has_turned(self) -> bool:
+        """Whether she has just declined a subject, so that its mood should not hang over the next."""
+        return any(intent_of(line) is Intent.REFUSAL for line in self.earlier[-2:])
 
     def asked(self, replies_ago: int = 1) -> bool:
         return len(self.replies) >= replies_ago and any(map(is_question, sentences(self.replies[-replies_ago])))
@@ -49,21 +53,15 @@ class Call:
         return any(words.lower() in reply.lower() for reply in self.replies)
 
     def is_off_limits(self, text: str, unless_she_raised_it: bool = False) -> bool:
-        return any(
-            _touches(text, topic) and not (unless_she_raised_it and _touches(self.moment.text, topic))
-            for topic in self._declined
-        )
+        return self.limits.touches(text, unless_in=self.moment.text if unless_she_raised_it else "")
 
-    def is_answered(self, question: str) -> bool:
-        words = keywords(question)
-        return any(
-            question == known
-            or (words and len(words & keywords(known)) >= _SAME_QUESTION * len(words | keywords(known)))
-            for known in self._answered
-        )
+    def may_volunteer(self, text: str) -> bool:
+        return not self.is_off_limits(text) and not self.limits.names_departed(text)
 
     def may_ask(self, question: str) -> bool:
-        return self.is_new(question) and not self.is_answered(question) and not self.is_off_limits(question)
+        if self.limits.names_departed(question) and mourning.takes_for_living(parse(question, self.language)):
+            return False
+        return self.is_new(question) and not self.limits.was_asked(question) and not self.is_off_limits(question)
 
     def is_new(self, line: str) -> bool:
         return not any(sentence in self._said for sentence in sentences(line))
@@ -79,6 +77,24 @@ class Call:
         """For what must be said even twice: the line that she heard longest ago."""
         return min(self._filled(key, slots), key=lambda line: max(self._said.get(part, -1) for part in sentences(line)))
 
+    def unworn(self, frames: Iterable[str], **slots: str) -> str:
+        """The first whose fixed words she has not heard in this call, whatever filled it then."""
+        unheard = (frame for frame in frames if not self.has_said(max(_SLOT.split(frame), key=len)))
+        return self.first_new(self.fill(frame, **slots) for frame in unheard)
+
+    def fill(self, frame: str, **slots: str) -> str:
+        line = frame.format(**slots)
+        return line[:1].upper() + line[1:]
+
+    def greeting(self) -> str:
+        address = " ".join(sentences(self.moment.brief.address.replace("█", ""))).rstrip("。.?？!！")
+        if address:
+            address = f", {address}" if self.language == "en" else f"{address}，"
+        hour = next(
+            (name for name, said in self.line.lexicon.tables["greetings"].items() if said.search(self.line.folded)), ""
+        )
+        return (hour and self.fresh(hour, address=address)) or self.always("greeting", address=address)
+
     def _filled(self, key: str, slots: dict[str, str]) -> list[str]:
         numbers = self.phrases.numbers(self.moment.brief.region)
         return [line.format(**numbers, **slots) for line in self.phrases.lines[key]]
@@ -86,25 +102,21 @@ class Call:
     def _refused_in_call(self) -> Iterator[str]:
         """Each refusal's own subject, or else what was being talked about when she said "this"."""
         hers, offered = "", ""
-        for turn in self.moment.history:
+        for turn in (*self.moment.history, Message("user", self.moment.text)):
             if turn.role != "user":
                 offered = turn.content
                 continue
             line = parse(turn.content, self.language)
             if intent_of(line) is Intent.REFUSAL:
                 subject = subject_of(line)
-                yield from filter(None, (subject,) if subject else (hers, offered, _beside_refusal(line)))
+                question = next(filter(is_question, sentences(offered)), "")
+                # After a question from the bank, "this" is the question, and not what she told before it.
+                is_opening = any(entry.question in offered for entry in self.phrases.bank.values())
+                meant = (question,) if is_opening else (hers, offered, _beside_refusal(line))
+                yield from (each.rstrip("?？") for each in ((subject,) if subject else meant) if each)
                 hers = ""
             elif keywords(turn.content):
                 hers = turn.content
-
-
-def _touches(text: str, topic: str) -> bool:
-    """Any word of a topic named in brief; of a whole sentence, a word that names something, or any two."""
-    terms = read(topic).terms
-    shared = keywords(topic) & keywords(text)
-    enough = 1 if len(keywords(topic)) <= _BRIEF_TOPIC else 2
-    return fold(topic) in fold(text) or len(shared) >= enough or any(terms[term] >= NAMING for term in shared)
 
 
 def _beside_refusal(line: Line) -> str:

@@ -10,8 +10,9 @@ from providers.text import fold, in_script, words
 
 _CHINESE_CLAUSE = range(5, 14)
 _ENGLISH_CLAUSE = range(3, 10)
+_CHINESE_ANSWER = 7
+_ENGLISH_ANSWER = 4
 _NOUN_PHRASE = re.compile(r"\b(the|my|our) [a-z]+(?=[,.]|$| (was|is|were|had)\b)")
-_NOUN_TAGS = ("n", "ns", "nz", "nt", "s")
 
 
 def turned(line: Line, language: Language, start: int = 0, end: int | None = None) -> str:
@@ -60,6 +61,17 @@ def short_clause(line: Line, language: Language) -> str:
     return ""
 
 
+def short_answer(line: Line, language: Language) -> str:
+    """Such as 韭菜鸡蛋的: a few words that answer a question and are no sentence."""
+    if not line.clauses or line.has("text.negation"):
+        return ""
+    start, end = _core(line, line.clauses[0])
+    text = line.folded[start:end]
+    is_short = 1 < len(text) <= _CHINESE_ANSWER if line.lexicon.chinese else len(text.split()) <= _ENGLISH_ANSWER
+    is_fit = not any(line.lexicon.finds(key, text) for key in ("echo.garbled", "mentions.no_answer"))
+    return turned(line, language, start, end) if is_short and is_fit and keywords(text) else ""
+
+
 def thing(line: Line, language: Language) -> str:
     """Something that she bought, grew, cooked or ate."""
     if not line.lexicon.chinese or line.has("text.negation"):
@@ -103,4 +115,5 @@ def _is_whole(line: Line, text: str) -> bool:
         return len(text.split()) in _ENGLISH_CLAUSE and bool(keywords(text))
     tags = [word.tag for word in words(text)]
     has_verb = any(tag.startswith("v") or tag in ("ul", "p") for tag in tags)
-    return len(text) in _CHINESE_CLAUSE and has_verb and any(tag in _NOUN_TAGS for tag in tags)
+    describes = len(tags) > 2 and tags[0] in ("r", "n") and tags[-1] == "a"
+    return len(text) in _CHINESE_CLAUSE and (has_verb or describes) and bool(keywords(text))

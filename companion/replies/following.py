@@ -1,29 +1,40 @@
-"""Following what she tells: a little of it said back, then a remark or, not too often, one question."""
+"""Following what she tells: a sign that it was taken in and, not too often, one question on what she named."""
 
-from companion.replies import echoes, remembering
+from collections.abc import Iterator, Mapping
+
+from companion.replies import bank, echoes, guide, mentions, reactions, remembering
 from companion.replies.call import Call
 from companion.replies.lexicon import Clause, Line
 from companion.replies.phrasebook import Topic
 from memory.ranking.terms import keywords
 
-_STORY_REACH = 3
-"""Turns for which a story stays the subject after she last placed it in the past."""
-_QUIET_SPELL = 3
+_RECENT = 3
+_BROAD = frozenset({"childhood", "garden", "dish", "music", "pet"})
+"""Topics whose questions are vaguer than one about the very thing that she named."""
+_QUIET_SPELL = 2
 """Replies without a question, after which nods alone would sound like not listening."""
 
 
 def follow(call: Call) -> str:
     topic = topic_of(call.line)
-    is_new = bool(topic) and all(topic != topic_of(line) for line in call.earlier[-_STORY_REACH:])
+    is_new = bool(topic) and all(topic != topic_of(line) for line in call.earlier[-_RECENT:])
     # Two questions running only when she has opened something new, and never three.
-    may_ask = (not call.asked() or (is_new and not call.asked(2))) and not call.is_off_limits(call.moment.text)
-    link = remembering.link(call)
-    opening = link or _echo(call)
-    question = _question(call, topic) if may_ask else ""
-    if question and not opening:
-        return f"{call.fresh('taking_in')} {question}".strip()
-    rest = question or ("" if link else _remark(call, topic, after_echo=bool(opening)))
-    return f"{opening} {rest}".strip()
+    may_ask = not call.asked() or ((is_new or bank.under_way(call, 1) is not None) and not call.asked(2))
+    asking = question(call) if may_ask else ""
+    if opening := remembering.link(call) or reactions.react(call):
+        return f"{opening} {asking}".strip()
+    if asking:
+        # A question that names what she named shows by itself that she was heard.
+        names_it = bool(keywords(asking) & keywords(call.moment.text))
+        return f"{'' if names_it else reactions.echo(call) or call.fresh('taking_in')} {asking}".strip()
+    remark = _remark(call, topic)
+    if echo := reactions.echo(call):
+        return f"{echo} {remark or _go_on(call)}".strip()
+    return remark or _about_mention(call) or reactions.echo(call, needed=True) or _go_on(call)
+
+
+def question(call: Call) -> str:
+    return next(filter(call.may_ask, filter(None, _questions(call, topic_of(call.line)))), "")
 
 
 def topic_of(line: Line) -> str:
@@ -52,84 +63,79 @@ def _is_fair_game(line: Line, topic: str, clause: Clause, start: int, end: int) 
     return is_flagged("storied") or not lexicon.finds("text.past", so_far)
 
 
-def is_in_story(call: Call) -> bool:
-    for line in (call.line, *reversed(call.earlier[-_STORY_REACH:])):
-        if line.has("text.past"):
-            return True
-        if line.has("text.now") or line.has("listening.routine") or line.has("text.question"):
+def _questions(call: Call, topic: str) -> Iterator[str]:
+    """The most fitting first."""
+    line, in_story = call.line, guide.is_in_story(call)
+    person, thing = mentions.person(call), mentions.thing(call)
+    if line.has("listening.sensitive"):
+        return
+    if in_story and line.has("listening.resolved"):
+        yield from call.phrases.lines["looking_back"]
+        return
+    if in_story and _is_in_incident(call):
+        yield from _unanswered(call, _phrases_for(call, topic).questions) if topic == "breakdown" else ()
+        yield from call.phrases.lines["and_then"]
+    opening = bank.under_way(call, 2)
+    if opening and opening.is_of_the_past == in_story and not line.has("guide.new_subject") and not call.has_turned:
+        yield opening.deeper
+    if topic not in _BROAD:
+        yield from _unanswered(call, _phrases_for(call, topic).questions)
+    for mention in sorted(filter(None, (thing, person)), key=lambda mention: not mention.is_new):
+        is_past = in_story or call.limits.names_departed(mention.words)
+        about = call.phrases.mentions[mention.kind]
+        frames = about.then if is_past else about.now
+        yield from (call.unworn([frame], x=mention.words) for frame in _unanswered(call, frames))
+    yield from _unanswered(call, _phrases_for(call, topic).questions)
+    if in_story and line.has("guide.unfolding"):
+        yield from call.phrases.lines["and_then"]
+    if len(call.replies) >= _QUIET_SPELL and not any(map(call.asked, range(1, _QUIET_SPELL + 1))):
+        yield _about_recurring_noun(call)
+        yield from call.phrases.lines["deeper"] if in_story else ()
+
+
+def _unanswered(call: Call, questions: Mapping[str, str]) -> list[str]:
+    """Those whose aspect, the key, she has not just spoken of."""
+    told = " ".join(line.folded for line in (*call.earlier[-_RECENT:], call.line))
+    signs = call.line.lexicon.tables["answered"]
+    return [text for aspect, text in questions.items() if not (aspect in signs and signs[aspect].search(told))]
+
+
+def _is_in_incident(call: Call) -> bool:
+    """She is partway through one thing that happened, where the only thing to ask is what came next."""
+    for line in (call.line, *reversed(call.earlier[-2:])):
+        if line.has("listening.resolved"):
             return False
+        if line.has("listening.incident"):
+            return True
     return False
 
 
-def _is_eventful(call: Call) -> bool:
-    in_incident = any(line.has("listening.incident") for line in call.earlier[-2:])
-    return call.line.has("listening.event") or (in_incident and len(keywords(call.moment.text)) > 1)
-
-
-def _echo(call: Call) -> str:
-    line, language = call.line, call.language
-    if not echoes.can_say_back(line, language) or line.has("listening.sensitive"):
+def _about_recurring_noun(call: Call) -> str:
+    if not echoes.can_say_back(call.line, call.language):
         return ""
-    if liking := echoes.liking(line, language):
-        return _varied(call, "echo_liking", liking=liking)
-    if thing := echoes.thing(line, language):
-        return _varied(call, "echo_thing", thing=thing)
-    # Saying back every line would be parroting.
-    if not _echoed(call, 1) or (not _echoed(call, 2) and (topic_of(line) or call.asked())):
-        clause = echoes.short_clause(line, language)
-        return _varied(call, "echo", echo=clause) if clause else ""
+    noun = echoes.recurring_noun(call.line, call.earlier[-2 * _RECENT :], call.language)
+    return call.fresh("about_thing", thing=noun) if noun and not call.has_said(noun) else ""
+
+
+def _remark(call: Call, topic: str) -> str:
+    if guide.is_in_story(call) and call.line.has("listening.resolved"):
+        return call.fresh("story_ends")
+    return call.first_new(_phrases_for(call, topic).remarks)
+
+
+def _about_mention(call: Call) -> str:
+    if call.line.has("listening.sensitive") or _is_in_incident(call):
+        return ""
+    for mention in filter(None, (mentions.thing(call), mentions.person(call))):
+        about = call.phrases.mentions[mention.kind]
+        remarks = about.remarks_then if guide.is_in_story(call) else about.remarks_now
+        if not call.has_said(mention.words) and (remark := call.unworn(remarks, x=mention.words)):
+            return remark
     return ""
 
 
-def _echoed(call: Call, turns_ago: int) -> bool:
-    if min(len(call.earlier), len(call.replies)) < turns_ago:
-        return False
-    clause = echoes.short_clause(call.earlier[-turns_ago], call.language)
-    return bool(clause) and clause in call.replies[-turns_ago]
-
-
-def _varied(call: Call, key: str, **slots: str) -> str:
-    if any(map(call.has_said, slots.values())):
-        return ""
-    lines = call.phrases.lines[key]
-    return lines[len(call.replies) % len(lines)].format(**slots)
-
-
-def _question(call: Call, topic: str) -> str:
-    line, lexicon = call.line, call.line.lexicon
-    told = " ".join(earlier.folded for earlier in (*call.earlier[-_STORY_REACH:], line))
-    questions = [
-        question
-        for aspect, question in _phrases_for(call, topic).questions.items()
-        if aspect == "any" or not lexicon.finds(f"answered.{aspect}", told)
-    ]
-    if is_in_story(call):
-        if line.has("listening.resolved"):
-            questions = call.phrases.lines["looking_back"]
-        elif _is_eventful(call) and topic != "trade":
-            onward = call.phrases.lines["and_then"]
-            questions = [*questions, *onward] if not line.has("listening.incident") or topic == "breakdown" else onward
-        elif (figure := lexicon["listening.figure"].search(line.folded)) and echoes.can_say_back(line, call.language):
-            person = echoes.turned(line, call.language, *figure.span("person"))
-            questions = [call.fresh("about_person", person=person), *questions]
-    if not any(map(call.asked, range(1, _QUIET_SPELL + 1))) and len(call.replies) >= _QUIET_SPELL:
-        questions = [*questions, _about_recurring_noun(call)]
-    return next((question for question in questions if question and call.may_ask(question)), "")
-
-
-def _about_recurring_noun(call: Call) -> str:
-    if not echoes.can_say_back(call.line, call.language) or call.line.has("listening.sensitive"):
-        return ""
-    noun = echoes.recurring_noun(call.line, call.earlier[-2 * _QUIET_SPELL :], call.language)
-    return _varied(call, "about_thing", thing=noun) if noun else ""
-
-
-def _remark(call: Call, topic: str, after_echo: bool) -> str:
-    if is_in_story(call) and call.line.has("listening.resolved"):
-        return call.fresh("story_ends")
-    if remark := call.first_new(_phrases_for(call, topic).remarks):
-        return remark
-    return call.fresh("story_goes_on") if is_in_story(call) and (after_echo or call.line.has("listening.event")) else ""
+def _go_on(call: Call) -> str:
+    return call.fresh("story_goes_on") if guide.is_in_story(call) and _is_in_incident(call) else ""
 
 
 def _phrases_for(call: Call, topic: str) -> Topic:

@@ -78,10 +78,15 @@ def _load(tongue: str) -> Lexicon:
     return Lexicon(
         chinese=tongue == "zh",
         tables={
-            table: {name: compile_pattern(expand(source), tongue) for name, source in entries.items()}
+            table: {name: compile_pattern(_unpunctuated(expand(source)), tongue) for name, source in entries.items()}
             for table, entries in data.items()
             if table not in _PLAIN_TABLES
         },
         turning=data["turning"],
         days={word: (offset, rest) for word, (offset, rest) in data["days"].items()},
     )
+
+
+def _unpunctuated(source: str) -> str:
+    """Recognisers and typists drop apostrophes."""
+    return re.sub(r"\b(don|didn|can|won|wouldn|couldn)'t", r"\1'?t", source)

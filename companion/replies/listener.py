@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 
-from companion.replies import echoes, following, moods, remembering
+from companion.replies import bank, echoes, following, guide, mentions, moods, openings, remembering
 from companion.replies.call import Call
-from companion.replies.cleaner import sentences
 from companion.replies.dangers import find_danger
 from companion.replies.intents import Intent
-from companion.replies.lexicon import parse
+from companion.replies.refusals import is_hesitant
 
 _STOCK_ANSWERS = frozenset(
     {Intent.EXPERIENCE, Intent.LOOK_UP, Intent.PERFORM, Intent.POSTPONE, Intent.TIRED, Intent.THANKS}
 )
-_LINGERING = frozenset({"grief", "hardship", "missing", "lonely", "low"})
-_TURNS_A_MOOD_LINGERS = 2
+_LITTLE_SAID = {False: 10, True: 30}
+"""Characters, in Chinese and in English."""
 
 
 def listen(call: Call, heavy: bool) -> str:
     """The first of these that has something to say, in order of what she most needs answered. Blocks."""
     steps: tuple[Callable[[Call], str], ...] = (
         _check_hearing,
+        openings.where_we_were,
         _answer_request,
         remembering.warning,
         _meet_mood,
@@ -27,8 +27,9 @@ def listen(call: Call, heavy: bool) -> str:
         remembering.suggestion,
         _answer_question,
         lambda call: _keep_company(call, heavy),
-        _fill_silence,
+        openings.fill_silence,
         following.follow,
+        _start_afresh,
     )
     reply = next(filter(None, (step(call) for step in steps)), "")
     return reply or call.fresh("listening") or call.fresh("gently") or call.fresh("quiet") or call.always("listening")
@@ -66,19 +67,32 @@ def _accept_correction(call: Call) -> str:
 
 def _meet_mood(call: Call) -> str:
     mood = moods.stated_mood(call.line)
-    if mood in ("unwell", "sleepless", "worried", "cross", "glad") and following.is_in_story(call):
+    if mood in ("unwell", "sleepless", "worried", "cross", "glad") and guide.is_in_story(call):
         return ""  # It was so then; she is telling a story, not asking for comfort.
-    if mood == "glad" and _is_after_sorrow(call):
+    if mood == "glad" and guide.is_after_sorrow(call):
         return call.always("gently")
+    person = mentions.person(call)
+    if person and mood in ("grief", "missing") and not call.has_said(person.words):
+        return call.fresh(f"{mood}_for", person=person.words) or call.always(mood)
+    if mood == "glad" and (reply := call.fresh(mood)) and not call.asked():
+        return f"{reply} {following.question(call)}".strip()
     return (call.fresh(mood) or call.always("gently")) if mood else ""
 
 
 def _take_yes_or_no(call: Call) -> str:
     if call.asked():
-        if call.line.has("listening.no"):
+        if call.line.has("guide.not_now"):
             return call.fresh("let_be")
+        if call.line.has("listening.no"):
+            return call.fresh("no_matter")
+        if call.line.has("guide.thinking") and not call.line.has("listening.nothing"):
+            return call.fresh("unfinished")
         lead = call.moment.brief.lead
-        if lead and call.line.has("listening.yes") and _title(call, lead.title).lower() in call.replies[-1].lower():
+        if (
+            lead
+            and call.line.has("listening.yes")
+            and openings.title_of(call, lead.title).lower() in call.replies[-1].lower()
+        ):
             return call.fresh("go_ahead")
         if call.line.has("listening.yes") and remembering.just_suggested(call):
             return call.fresh("agreed")
@@ -98,81 +112,35 @@ def _answer_question(call: Call) -> str:
 
 def _keep_company(call: Call, heavy: bool) -> str:
     """Just after danger or sorrow there is no small talk and no question, until she turns to something else."""
-    if call.intent in (Intent.OPEN_FLOOR, Intent.GREETING):
+    if call.intent in (Intent.OPEN_FLOOR, Intent.GREETING) or bank.chosen_area(call):
         return ""
-    if any(map(find_danger, call.earlier[-_TURNS_A_MOOD_LINGERS:])) and not following.topic_of(call.line):
+    line, topic = call.line, following.topic_of(call.line)
+    if any(map(find_danger, call.earlier[-2:])) and not topic:
         return call.fresh("after_danger") or call.always("gently")
-    topic = following.topic_of(call.line)
-    has_moved_on = topic and not call.line.lexicon["topic_flags.storied"].fullmatch(topic)
-    if not heavy and (has_moved_on or not _is_after_sorrow(call)):
+    # Nearness mistakes tenderness for sorrow, so plainer signs overrule it.
+    heavy = heavy and not line.has("guide.light") and not (call.asked() and echoes.short_answer(line, call.language))
+    is_her_own_return = call.is_off_limits(call.moment.text)
+    has_moved_on = topic and not line.lexicon["topic_flags.storied"].fullmatch(topic) and not is_her_own_return
+    if not heavy and (has_moved_on or not guide.is_tender(call)):
         return ""
-    clause = echoes.short_clause(call.line, call.language) if echoes.can_say_back(call.line, call.language) else ""
-    # When she comes back by herself to what she once declined, she should hear that it was taken in.
-    echo = call.fresh("echo_gently", echo=clause) if clause and call.is_off_limits(call.moment.text) else ""
-    return f"{echo} {call.fresh('story_goes_on')}".strip() if echo else call.always("gently")
+    if is_hesitant(line):
+        return call.fresh("hesitant") or call.always("gently")
+    # She should hear that it was taken in, most of all when she comes back by herself to what she once declined.
+    person = mentions.person(call)
+    if person and is_her_own_return and not call.has_said(person.words):
+        return call.fresh("returning", person=person.words) or call.always("gently")
+    may_echo = echoes.can_say_back(line, call.language) and not (
+        line.has("listening.sensitive") or moods.stated_mood(line)
+    )
+    clause = echoes.short_clause(line, call.language) if may_echo else ""
+    if clause and not call.has_said(clause) and (is_her_own_return or not heavy):
+        return f"{call.fresh('echo_gently', echo=clause)} {call.fresh('gently')}".strip()
+    return (heavy and call.fresh("heavy")) or (is_her_own_return and call.fresh("her_own")) or call.always("gently")
 
 
-def _is_after_sorrow(call: Call) -> bool:
-    recent = call.earlier[-_TURNS_A_MOOD_LINGERS:]
-    return any(moods.stated_mood(line) in _LINGERING for line in recent) and not call.just_said("declining")
-
-
-def _fill_silence(call: Call) -> str:
-    line = call.line
-    if call.intent is Intent.GREETING:
-        return f"{_greeting(call)} {_offer_lead(call) or call.fresh('invitation')}"
-    if call.intent is Intent.OPEN_FLOOR:
-        return _offer_lead(call) or _bank_question(call) or call.always("quiet")
-    if line.has("listening.introducing"):
-        return call.fresh("introduced")
-    if line.has("listening.nothing"):
-        return _meet_pause(call)
-    if line.has("listening.unfinished"):
-        return call.fresh("unfinished")
-    return _offer_lead(call) if following.topic_of(line) == "quiet_day" else ""
-
-
-def _meet_pause(call: Call) -> str:
-    """One 嗯 is only a nod. After a second, something may be offered; after that, she is left in peace."""
-    if call.asked() or call.just_said("declining") or call.just_said("let_be"):
-        return call.fresh("quiet")
-    pauses = 0
-    for line in reversed(call.earlier):
-        if not line.has("listening.nothing"):
-            break
-        pauses += 1
-    offer = _offer_lead(call) if pauses or not following.is_in_story(call) else ""
-    return offer or (_bank_question(call) if pauses == 1 else "") or call.fresh("quiet" if pauses else "nod")
-
-
-def _greeting(call: Call) -> str:
-    address = " ".join(sentences(call.moment.brief.address.replace("█", ""))).rstrip("。.?？!！")
-    if address:
-        address = f", {address}" if call.language == "en" else f"{address}，"
-    return call.always("greeting", address=address)
-
-
-def _offer_lead(call: Call) -> str:
-    lead = call.moment.brief.lead
-    if lead is None:
-        return ""
-    title, told = _title(call, lead.title), parse(lead.title, call.language)
-    is_painful = told.has("listening.sensitive") or moods.stated_mood(told) == "grief"
-    if not title or is_painful or told.has("listening.secret") or call.has_said(title) or call.is_off_limits(title):
-        return ""
-    if lead.question and "█" not in lead.question and call.may_ask(lead.question):
-        return call.fresh("lead_question", title=title, question=lead.question)
-    return call.fresh("lead", title=title)
-
-
-def _title(call: Call, title: str) -> str:
-    line = parse(remembering.plain(title), call.language)
-    return echoes.turned(line, call.language)
-
-
-def _bank_question(call: Call) -> str:
-    """Each day starts at a different place in the bank."""
-    bank = call.phrases.lines["bank"]
-    start = call.moment.now.toordinal() % len(bank)
-    question = next(filter(call.may_ask, bank[start:] + bank[:start]), "")
-    return f"{call.fresh('bank_opening')} {question}".strip() if question else ""
+def _start_afresh(call: Call) -> str:
+    """When twice running there was nothing to take up, another nod would be no company."""
+    is_adrift = call.just_said("listening") and not (call.asked(2) or call.asked(3) or guide.is_in_story(call))
+    return (
+        openings.from_bank(call) if is_adrift and len(call.moment.text) <= _LITTLE_SAID[call.language == "en"] else ""
+    )

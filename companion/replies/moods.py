@@ -33,6 +33,10 @@ def stated_mood(line: Line) -> str:
     return ""
 
 
+def is_painful(line: Line) -> bool:
+    return stated_mood(line) in ("grief", "hardship") or line.has("listening.sensitive")
+
+
 def sounds_heavy(line: Line) -> bool:
     """Whether it lies nearer the heavy examples than the light ones, for sorrow told without naming it. Blocks."""
     if len(line.folded) < _SHORTEST:

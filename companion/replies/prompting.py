@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.brief.render import render
 from companion.brief.types import Brief, Persona
+from companion.replies import bank, guide
 from companion.replies.call import Call
 from companion.replies.moment import Moment
 from companion.replies.phrasebook import prompt_words
@@ -28,7 +29,9 @@ def _system(call: Call) -> str:
     brief, lead = moment.brief, moment.brief.lead
     brief = replace(
         brief,
-        facts=tuple(fact for fact in brief.facts if not call.is_off_limits(fact.text)),
+        facts=tuple(fact for fact in brief.facts if call.may_volunteer(fact.text)),
+        last_words=tuple(words for words in brief.last_words if not call.is_off_limits(words.text)),
+        departed=call.limits.departed,
         recaps=tuple(recap for recap in brief.recaps if not call.is_off_limits(recap.text)),
         lead=lead if lead and not call.is_off_limits(f"{lead.title} {lead.question}") else None,
         avoid=(*call.refused, *brief.avoid),
@@ -37,7 +40,20 @@ def _system(call: Call) -> str:
     notes = [words["emergency"].format(**call.phrases.numbers(brief.region))]
     if moment.doubtful:
         notes.append(words["doubtful"])
+    notes.append(_guidance(call))
     return "\n\n".join((moment.persona.rules.strip(), "\n".join(notes), render(brief, recalled, moment.now)))
+
+
+def _guidance(call: Call) -> str:
+    """The guide's move, in the bank's own words or none, so that nothing of hers stands among the rules."""
+    moves = prompt_words(call.language)["moves"]
+    if not call.moment.text:
+        return str(moves["whole_call"].format(question=bank.next_question(call) or moves["anything"]))
+    move, opening = guide.move(call), bank.under_way(call, 1)
+    if move is guide.Move.CONCRETE and opening:
+        return str(moves[move].format(question=opening.concrete))
+    suggested = bank.next_question(call, bank.chosen_area(call)) if move is guide.Move.OPEN else ""
+    return str(moves[move].format(question=suggested or moves["anything"]))
 
 
 def _recent(history: tuple[Message, ...]) -> list[Message]:

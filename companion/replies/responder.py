@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
-from companion.replies import moods, prompting
+from companion.replies import guide, moods, mourning, prompting
 from companion.replies.call import Call
 from companion.replies.cleaner import Cleaner, is_question, sentences, spoken_length
 from companion.replies.lexicon import parse
@@ -21,6 +21,9 @@ MAX_SENTENCES = 4
 MAX_SPOKEN_LENGTH = 360
 """About 120 Chinese characters or 65 English words."""
 _MAX_STREAMED_CHARACTERS = 4000
+_A_NOD = 24
+"""A sentence no longer than this may be said again."""
+_PRAISE_GAP = 4
 _EMBEDDER_WAIT_SECONDS = 0.5
 
 
@@ -70,13 +73,20 @@ async def _sounds_heavy(call: Call) -> bool:
 
 
 async def _from_model(call: Call, stream: AsyncIterator[str]) -> AsyncGenerator[str, None]:
-    count, length, has_asked, opening = 0, 0, False, ""
+    count, length, has_asked, opening, held = 0, 0, False, "", ""
+    may_ask = await asyncio.to_thread(guide.move, call) not in (guide.Move.STAY, guide.Move.LISTEN)
     async with aclosing(_streamed_sentences(stream)) as streamed:
         async for sentence, is_whole in streamed:
             # The rest of a sentence is judged with its opening clause, and shares its fate.
             whole = joined([opening, sentence])
             opening = "" if is_whole else sentence
-            if (has_asked and is_question(sentence)) or not may_say(call, whole):
+            if not is_whole and (not may_ask or call.limits.names_departed(sentence)):
+                held = sentence  # It may turn out to open a question that must not be asked.
+                continue
+            sentence, held = joined([held, sentence]), ""
+            if (is_question(sentence) and (has_asked or not may_ask)) or not may_say(call, whole):
+                continue
+            if _is_habit(call, whole):
                 continue
             count, length = count + is_whole, length + spoken_length(sentence)
             if length > MAX_SPOKEN_LENGTH:
@@ -109,8 +119,20 @@ async def _streamed_sentences(stream: AsyncIterator[str]) -> AsyncGenerator[tupl
 
 
 def may_say(call: Call, sentence: str) -> bool:
-    """No secret, no promise that cannot be kept, no life of its own, and nothing that she declined."""
+    """No secret, no false promise, no life of its own, nothing declined, and no asking after the dead."""
     line = parse(sentence, call.language)
     if line.has("listening.secret") or line.has("model.unsayable"):
         return False
+    if call.limits.names_departed(sentence) and mourning.takes_for_living(line):
+        return False
+    if is_question(sentence) and call.limits.was_asked(sentence):
+        return False
     return not call.is_off_limits(sentence, unless_she_raised_it=True)
+
+
+def _is_habit(call: Call, sentence: str) -> bool:
+    """A line that she has heard already, or praise that follows praise."""
+    if spoken_length(sentence) > _A_NOD and not call.is_new(sentence):
+        return True
+    praised = [parse(text, call.language).has("guide.praise") for text in (sentence, *call.replies[-_PRAISE_GAP:])]
+    return praised[0] and any(praised[1:])

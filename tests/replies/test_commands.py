@@ -58,4 +58,4 @@ async def test_an_emergency_is_answered_though_she_spoke_again_before_the_reply(
 async def test_so_is_a_refusal():
     talk = Talk(chat=ScriptedChat("随便说说。"))
     talk.history = [Message("user", "火灾的事别再提了")]
-    assert await talk.say("今天挺暖和") == await Talk().say("火灾的事别再提了")
+    assert await talk.say("今天挺暖和") == "好，这个不聊了，我不会再提。"
