@@ -112,7 +112,9 @@ def _cover_late(scope: Scope, turn: Turn) -> None:
     for position, following in enumerate(later[:LONGEST_PASSAGE]):
         wish = Wish.objects.filter(asked_in=following, asked_by=None).first()
         if wish and (request := find_request(overlays.masked(following))) and request.hides:
-            wishes.cover(scope, wish, _passages(reach_of(request, History(scope, following)).told))
+            reach = reach_of(request, History(scope, following))
+            wishes.cover(scope, wish, _passages(reach.told))
+            Wish.objects.filter(pk=wish.pk).update(announced=reach.awaited)
         elif wish and position == 0:
             # The request is already erased, so what it meant can no longer be read.
             wishes.cover(scope, wish, [wishes.whole(turn)])

@@ -16,10 +16,11 @@ class Lexicon:
     """`lexicon["name"]` is a pattern for folded text."""
 
     def __init__(self, tongue: str) -> None:
-        self.chinese = tongue == "zh"
+        self.tongue, self.chinese = tongue, tongue == "zh"
         self._sources = _data(f"requests.{tongue}") | _data(f"passages.{tongue}")
         self.stop = frozenset(self._sources.pop("stop").split())
         self.delicate = {name: self._compile(source) for name, source in self._sources.pop("delicate").items()}
+        self.cues = {name: self._compile(source) for name, source in self._sources.pop("cues").items()}
         self._patterns: dict[str, re.Pattern[str]] = {}
 
     def __getitem__(self, name: str) -> re.Pattern[str]:

@@ -57,6 +57,9 @@ def reach_of(request: Request, history: History) -> Reach:
     elif not seeds and says("another_day") and says("naming") and not says("just_now"):
         seeds = (history.alike(rest) if topic else []) or _likeliest(history.last_conversation(), bool(topic))
         reach.found = bool(seeds) or tells
+    elif not seeds and topic.things and says("naming") and not says("just_now") and not earlier:
+        seeds = history.alike(rest)
+        reach.found = bool(seeds) or tells
     elif not seeds and (not tells or says("just_now")):
         seeds = earlier[-1:] or ([] if not says("pointing_back") else _said_last(history, says("just_now")))
         # "Don't tell my daughter", after small talk or before anything, may be about what comes next.

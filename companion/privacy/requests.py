@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
+from companion.privacy.classifier import likeliest
 from companion.privacy.lexicon import Lexicon, lexicon_for, lexicon_of
 from providers.text import fold
 
 _CLAUSE = re.compile(r"[^，,。.！!？?；;\n]*")
+SURE = 0.7
+SURE_TO_ERASE = 0.8
 _LEAD_UP = 60
 """Characters before a request in which to look for who made it."""
 
@@ -32,6 +35,11 @@ class Request:
     """Where she asks, each time that she does."""
 
     @property
+    def clauses(self) -> list[tuple[int, int]]:
+        """Each place where she asks, to the end of its clause."""
+        return [(start, end + len(_clause(self.folded[end:]))) for start, end in self.found]
+
+    @property
     def hides(self) -> bool:
         return self.ask in (Ask.NOT_HERS, Ask.FORGET, Ask.SEAL)
 
@@ -41,7 +49,7 @@ def find_request(text: str) -> Request | None:
     """Where she asks for two things, the one that hides more wins."""
     folded = fold(text)
     lexicon = lexicon_for(folded)
-    found = {ask: tuple(_hers(ask, folded, lexicon)) for ask in Ask}
+    found = {ask: tuple(_listed(ask, folded, lexicon)) for ask in Ask}
     # "No need to keep it secret" holds the words of the request that it lifts.
     lifted = [match.span() for match in lexicon["undo"].finditer(folded)]
     found[Ask.SEAL] = tuple(at for at in found[Ask.SEAL] if not any(a <= at[1] <= b for a, b in lifted))
@@ -49,7 +57,7 @@ def find_request(text: str) -> Request | None:
         if found[ask]:
             places = found[Ask.FORGET] + found[Ask.SEAL] if ask is Ask.FORGET else found[ask]
             return Request(ask, folded, lexicon, tuple(sorted(places)))
-    return None
+    return _guessed(folded, lexicon)
 
 
 def warm() -> None:
@@ -57,18 +65,40 @@ def warm() -> None:
     for tongue in ("zh", "en"):
         for ask in Ask:
             lexicon_of(tongue).has(ask, "")
+        likeliest("", lexicon_of(tongue))
 
 
-def _hers(ask: Ask, folded: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
+def _listed(ask: Ask, folded: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
     for match in lexicon[ask].finditer(folded):
-        start, end = match.span()
-        start += len(match[0]) - len(match[0].lstrip("，,。.！!？?；; "))
-        before = folded[max(0, start - _LEAD_UP) : start]
-        clause = _clause(before[::-1])[::-1] + folded[start:end] + _clause(folded[end : end + _LEAD_UP])
-        if lexicon.has("reported", before) or lexicon.has("anothers", folded[start : end + _LEAD_UP]):
+        start = match.end() - len(match[0].lstrip("，,。.！!？?；; "))
+        if _is_hers(ask, folded, start, match.end(), lexicon):
+            yield start, match.end()
+
+
+def _guessed(folded: str, lexicon: Lexicon) -> Request | None:
+    """A clause that a pattern matched has been judged already."""
+    for clause in _CLAUSE.finditer(folded):
+        text = clause[0].strip()
+        if not lexicon.has("telltale", text) or any(
+            lexicon.has(name, text) for name in ("forget", "seal", "narrating")
+        ):
             continue
-        if not (ask in (Ask.FORGET, Ask.SEAL) and _is_idle(lexicon, clause, len(_clause(before[::-1])), end - start)):
-            yield start, end
+        kind, chance = likeliest(text, lexicon)
+        start = clause.end() - len(clause[0].lstrip())
+        if chance >= SURE and _is_hers(Ask(kind), folded, start, clause.end(), lexicon):
+            # Erasing takes more certainty than hiding.
+            ask = Ask(kind) if chance >= SURE_TO_ERASE else Ask.SEAL
+            return Request(ask, folded, lexicon, ((start, clause.end()),))
+    return None
+
+
+def _is_hers(ask: Ask, folded: str, start: int, end: int, lexicon: Lexicon) -> bool:
+    before, after = folded[max(0, start - _LEAD_UP) : start], folded[end : end + _LEAD_UP]
+    if lexicon.has("reported", before) or lexicon.has("anothers", folded[start:end] + after):
+        return False
+    lead = _clause(before[::-1])[::-1]
+    clause = lead + folded[start:end] + _clause(after)
+    return not (ask in (Ask.FORGET, Ask.SEAL) and _is_idle(lexicon, clause, len(lead), end - start))
 
 
 def _is_idle(lexicon: Lexicon, clause: str, start: int, length: int) -> bool:

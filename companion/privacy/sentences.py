@@ -10,14 +10,14 @@ import snowballstemmer
 from companion.privacy.lexicon import Lexicon, lexicon_for
 from core import overlays
 from core.models import Turn
-from providers.text import HAN, fold, words
+from providers.text import HAN, Word, fold, words
 
 LONGEST = 200
 """Characters. Unpunctuated speech that runs on further is cut here."""
 _SENTENCE = re.compile(
     rf"(?:[^。！？!?\n.]|(?<=\d)\.|(?<=\b[MD]r)\.|(?<=\bMrs)\.){{1,{LONGEST}}}[。！？!?\n.”」\s]*|[。！？!?\n.]+"
 )
-_CONTENT_TAGS = ("n", "v", "a", "s", "i", "l", "j", "b", "z")
+_CONTENT_TAGS = ("n", "v", "a", "s", "i", "l", "j", "b", "z", "eng")
 _NAME = re.compile(r"\b[A-Z][a-z]{2,}")
 
 
@@ -107,7 +107,7 @@ def topic_of(text: str) -> Topic:
     people = {found[0] for found in lexicon["person"].finditer(folded)}
     rest = lexicon["person"].sub(" ", folded)
     if HAN.search(text):
-        things = {word.text for word in words(rest) if word.tag.startswith(_CONTENT_TAGS) or word.tag == "eng"}
+        things = {word.text for word in words(rest) if _is_content(word)}
         things |= set(re.findall(r"阿[\u3400-\u9fff]", rest))
     else:
         people |= {name.lower() for name in _NAME.findall(text.strip()[1:]) if not name.endswith("day")} - lexicon.stop
@@ -143,6 +143,12 @@ def retells(sentence: Sentence, topic: Topic) -> bool:
 def weight(things: frozenset[str] | set[str]) -> float:
     """A lone Chinese character says half as much as a word."""
     return sum(1 if len(thing) > 1 else 0.5 for thing in things)
+
+
+def _is_content(word: Word) -> bool:
+    """The tagger takes some nouns for adverbs, such as 越剧, so long adverbs count unless they are stop words."""
+    is_sum = word.tag == "m" and any(unit in word.text for unit in "百千万") and len(word.text) > 1
+    return word.tag.startswith(_CONTENT_TAGS) or is_sum or (word.tag in ("d", "x") and len(HAN.findall(word.text)) > 1)
 
 
 def _rare(topic: Topic, sentence: Sentence) -> frozenset[str]:

@@ -8,9 +8,11 @@ from django.db.models import F, QuerySet
 
 from companion import intake
 from companion.privacy.models import Wish
+from companion.privacy.requests import find_request
 from core import clock, jobs, retraction
 from core.access import COMPANION, Purpose, Scope, access_elder, refresh_live_calls
 from core.models import Conversation, Job, Mark, Speaker, Turn
+from core.overlays import masked
 from core.retraction import Passage
 from memory import changes
 
@@ -57,6 +59,9 @@ def undoable(scope: Scope) -> QuerySet[Wish]:
 def undo(scope: Scope, wish: Wish) -> None:
     touched = list(Conversation.objects.filter(turns__marks__wishes=wish).distinct())
     wish.marks.all().delete()
+    if wish.asked_in and not wish.asked_by_id and (request := find_request(masked(wish.asked_in))):
+        # The asking stays hidden, or extraction would obey it after all.
+        retraction.hide(scope, [Passage(wish.asked_in, *place) for place in request.clauses], Mark.Kind.RETRACTED)
     wish.delete()
     # What was extracted meanwhile was read without these words.
     for conversation in touched:
