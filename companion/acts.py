@@ -24,6 +24,8 @@ class Said:
     device_id: UUID | None = None
     answerable: bool = True
     """False for a subtitle from hardware that talks to a vendor, where nothing of ours is spoken."""
+    subtitle: int | None = None
+    """Its sequence number, if it is one."""
 
 
 @dataclass(frozen=True)

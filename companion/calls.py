@@ -3,11 +3,10 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any, Self
 from uuid import UUID
 
@@ -18,11 +17,15 @@ from companion import acts, boundaries, echoes, intake, manners, recalling
 from companion.brief import selector, snapshot
 from companion.brief.types import Brief, Fact, Persona
 from companion.grounding.secrets import find_secrets
+from companion.replies.cleaner import sentences
 from companion.replies.commands import find_commands
-from companion.replies.dangers import find_danger
 from companion.replies.intents import Intent, detect
 from companion.replies.lexicon import parse
 from companion.replies.responder import Moment, respond
+from companion.safety.candour import Candour
+from companion.safety.detection.detector import Finding, is_emergency
+from companion.safety.second_opinion import Flagged, Flagging
+from companion.safety.watch import Watch
 from companion.voice.line import Manner
 from companion.voice.partner import CallEnded, Draft, Heard, Timings, Utterance
 from companion.voice.voicing import milliseconds_since
@@ -39,6 +42,9 @@ MOST_NAMES = 10
 MOST_FOUND = 12
 FRESH_SECONDS = 1
 """For this long, the check made for a reply serves for voicing its sentences too."""
+RECEIPT_SECONDS = 4
+"""The answer to an emergency stays open this long for word of its delivery. Saying the script takes longer."""
+POLL_SECONDS = 0.1
 
 # Encoding is heavy and can wait, and slow storage must not hold up a call's own queries.
 _recording = ThreadPoolExecutor(1, "recording")
@@ -64,10 +70,12 @@ class Call:
         self._turns, self._checked_at = 0, time.monotonic()
         self._misheard: set[str] = set()
         self._found: list[Memory] = []
-        self._acts = acts.begin()
+        self._heard: acts.Said | None = None
         with transaction.atomic():
             self._scope = self._access(lock=True)
             self._select()
+        self._watch, self._candour = Watch(self._scope), Candour(self._scope, on_device=device_id is not None)
+        self._acts = [self._watch, self._candour, *acts.begin()]
         self._reply_epoch = self._scope.elder.epoch
         # The lexicons take a quarter of a second to compile, which her first turn should not wait for.
         detect(self._masked(""), self.brief.language)
@@ -112,7 +120,17 @@ class Call:
         return await asyncio.to_thread(registry.synthesiser, scope.elder.language, remote_allowed=scope.remote_allowed)
 
     def is_urgent(self, text: str) -> bool:
-        return find_danger(parse(text, self.brief.language)) is not None
+        return is_emergency(text)
+
+    @property
+    def in_danger(self) -> bool:
+        return bool(self._watch.script)
+
+    async def has_own_words(self) -> bool:
+        """Whether the next reply holds something that a speech-to-speech vendor would not say."""
+        if self._watch.remark or self._candour.line:
+            return True
+        return self._watch.has_sent and bool(await database_sync_to_async(self._watch.fresh_news)())
 
     def acts_on(self, text: str) -> bool:
         return any(act.concerns(text, self.brief.language) for act in self._acts)
@@ -127,8 +145,8 @@ class Call:
 
     async def reply(self) -> AsyncGenerator[str, None]:
         """Speakable sentences that answer the last turn heard. It stores nothing, so it may be cancelled."""
-        async with aclosing((await self.draft(None)).sentences) as sentences:
-            async for sentence in sentences:
+        async with aclosing((await self.draft(None)).sentences) as reply:
+            async for sentence in reply:
                 yield sentence
 
     async def said(self, text: str, timings: Timings | None = None, whole: str = "") -> None:
@@ -163,9 +181,8 @@ class Call:
         self._checked_at = time.monotonic()
         taken_back = self._scope.elder.epoch != before.elder.epoch
         if taken_back:
-            emergencies = [message for message in self._unanswered() if self.is_urgent(message.content)]
             self._history.clear()
-            self._history.extend(emergencies)
+            self._watch.forget()
             self._last_reply, self._found = "", []
         if taken_back or self._scope.consents != before.consents:
             self._select()
@@ -176,9 +193,6 @@ class Call:
         open_turns = self._scope.turns().exclude(marks__kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED])
         mended = Mark.objects.filter(turn__in=open_turns, kind=Mark.Kind.MENDED).order_by("-created_at")
         self.names = tuple(mended.values_list("replacement", flat=True)[:MOST_NAMES])
-
-    def _unanswered(self) -> list[Message]:
-        return list(takewhile(lambda message: message.role == "user", reversed(self._history)))[::-1]
 
     def _basis(self, masked: Utterance) -> object:
         return self._scope.elder.epoch, self._scope.consents, self.manner, self._turns, masked
@@ -201,11 +215,11 @@ class Call:
         manners.keep(self._scope.elder, manner)
         # A goodbye that may be misheard gets its answer, but does not cut her off. Nor does one just after danger.
         farewell = not doubtful and detect(masked, self.brief.language) is Intent.FAREWELL
-        farewell = farewell and not any(self.is_urgent(message.content) for message in self._unanswered())
-        said = acts.Said(self._scope, masked, turn, tuple(self._history), doubtful, self._device_id)
+        said = self._heard = acts.Said(self._scope, masked, turn, tuple(self._history), doubtful, self._device_id)
         self._note(Message("user", masked), text)
         if self._act(said):
             basis = None
+        farewell = farewell and not (self._watch.script or self._watch.remark)
         if doubtful:
             self._misheard.add(masked)
         if turn and boundaries.refusals_in(masked, self.brief.language):
@@ -230,6 +244,7 @@ class Call:
         if made_in != self._reply_epoch:
             # A reply made before something was taken back may repeat it.
             self._history.clear()
+            self._watch.played(self._scope, text, None)
         elif text := conversations.storable(text):
             masked, turn = self._keep(Speaker.COMPANION, text, timings=dict(timings))
             self._note(Message("assistant", masked), text)
@@ -255,11 +270,56 @@ class Call:
             self._persona, self.brief, history, last.text, last.doubtful, (), now, self._last_reply, at_limit
         )
         asides = (act.aside(scope, self.brief, last.text, history) for act in self._acts)
-        moment = replace(moment, settled="" if expected else self.outcome.reply, aside=next(filter(None, asides), ""))
+        script = self._watch.script or (self._watch.script_ahead(last.text) if expected else "")
+        settled = script or ("" if expected else self.outcome.reply or self._watch.remark)
+        moment = replace(moment, settled=settled, aside=next(filter(None, asides), ""))
+        if script:
+            return Draft(self._emergency(script), manner, self._basis(last), urgent=True)
         memories = recalling.prepare(scope)
-        urgent = any(map(self.is_urgent, [last.text, *(message.content for message in self._unanswered())]))
         timings: dict[str, int] = {}
-        return Draft(self._sentences(scope, moment, memories, timings), manner, self._basis(last), urgent, timings)
+        reply = self._sentences(scope, moment, memories, timings)
+        opening = (self._candour.line, self._watch.fresh_news())
+        reply = self._guarded(opening, reply, self._heard if expected else None, is_ahead=bool(expected))
+        return Draft(reply, manner, self._basis(last), timings=timings)
+
+    async def _emergency(self, script: str) -> AsyncGenerator[str, None]:
+        """It waits for no recall and no model."""
+        self.recalled = ()
+        for sentence in sentences(script):
+            yield sentence
+        for _ in range(round(RECEIPT_SECONDS / POLL_SECONDS) if self._watch.has_sent else 0):
+            if news := await database_sync_to_async(self._watch.fresh_news)():
+                yield news
+                return
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _guarded(
+        self, opening: Sequence[str], reply: AsyncGenerator[str, None], previous: acts.Said | None, is_ahead: bool
+    ) -> AsyncGenerator[str, None]:
+        """The reply after its opening, unless the model flags an emergency in its place."""
+        try:
+            async with aclosing(reply):
+                first = await anext(reply)
+                for sentence in (*(sentence for part in opening for sentence in sentences(part)), first):
+                    yield sentence
+                async for sentence in reply:
+                    yield sentence
+        except Flagged as flagged:
+            # A draft made ahead changes nothing until her turn is kept. If she says more, it is cancelled here.
+            while is_ahead and self._heard is previous:
+                await asyncio.sleep(POLL_SECONDS)
+            await database_sync_to_async(self._raise_flagged)(flagged.kind)
+            async for sentence in self._emergency(self._watch.script):
+                yield sentence
+
+    @transaction.atomic
+    def _raise_flagged(self, kind: str) -> None:
+        self._refresh(lock=True)
+        if said := self._heard:
+            self._watch.raise_alerts(replace(said, scope=self._scope), [Finding(kind, True, end=len(said.text))])
+            self.outcome = acts.Outcome(alerts=(kind,))
+            self._refresh()
+            self._reply_epoch = self._scope.elder.epoch
 
     async def _sentences(
         self, scope: Scope, moment: Moment, memories: recalling.Recollection, timings: dict[str, int]
@@ -272,8 +332,8 @@ class Call:
         self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
         moment = replace(moment, recalled=self.recalled, misheard=frozenset(self._misheard))
         chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
-        async with aclosing(respond(moment, chat)) as sentences:
-            async for sentence in sentences:
+        async with aclosing(respond(moment, Flagging(chat) if chat else None)) as reply:
+            async for sentence in reply:
                 yield sentence
 
     def _keep_voice(self, turn_id: UUID, audio: Samples) -> None:

@@ -52,8 +52,10 @@ class CallRules:
         # A vendor cannot be made to forget a topic in its brief, nor to change its pace in mid-call.
         if intent in (Intent.EMERGENCY, Intent.REFUSAL) or self._call.manner.pace != self._pace:
             return Handling.TAKE_OVER
-        if self._call.acts_on(text) or not await self.stands():
+        if self._call.in_danger or self._call.acts_on(text) or not await self.stands():
             return Handling.TAKE_OVER
+        if await self._call.has_own_words():
+            return Handling.OURS
         return Handling.OURS if intent is not Intent.FAREWELL and scripted_reply(self._reading) else Handling.VENDOR
 
     async def may_say(self, sentence: str) -> bool:

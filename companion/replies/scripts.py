@@ -1,11 +1,13 @@
 """The replies that code gives whichever engine is in use, since a model might get them wrong or promise too much."""
 
+from companion.replies import bank, offers
 from companion.replies.call import Call
 from companion.replies.commands import Command, find_commands
-from companion.replies.dangers import find_danger
 from companion.replies.intents import Intent, intent_of
 from companion.replies.lexicon import Line
 from companion.replies.refusals import find_refusal
+from companion.safety.detection.detector import detect
+from companion.safety.scripts import script
 
 _SCRIPTED = frozenset({Intent.IDENTITY, Intent.CONTACT, Intent.REMINDER, Intent.MEDICAL_ADVICE, Intent.MONEY_ADVICE})
 
@@ -13,10 +15,24 @@ _SCRIPTED = frozenset({Intent.IDENTITY, Intent.CONTACT, Intent.REMINDER, Intent.
 def scripted_reply(call: Call) -> str:
     """Empty when the line is an ordinary one. It answers for every turn since the companion last spoke."""
     lines = [call.line, *reversed(call.unanswered)]
-    if danger := next(filter(None, map(find_danger, lines)), None):
-        return call.always(danger)
+    if findings := [finding for line in lines for finding in detect(line.original) if finding.is_clear]:
+        return script(findings, call.language, call.moment.brief.region, {})
     refusal = next((find_refusal(line) for line in lines if intent_of(line) is Intent.REFUSAL), None)
-    return " ".join(filter(None, (call.always(refusal.wish) if refusal else "", _answer(call, call.line))))
+    if refusal is None:
+        return _answer(call, call.line) or offers.offer(call)
+    return f"{call.always(refusal.wish)} {_answer(call, call.line) or _turn_the_talk(call)}".strip()
+
+
+def _turn_the_talk(call: Call) -> str:
+    """Something light if she asked for another subject, and otherwise no question at all."""
+    line = call.line
+    if call.intent is not Intent.REFUSAL or line.has("refusal.forget") or line.has("refusal.secret"):
+        return ""
+    if line.has("refusal.proposing") and not line.has("cues.E"):
+        return call.fresh("go_ahead")
+    area = "joy" if line.has("guide.cheerful") else "hobbies"
+    wants_another = line.has("guide.another") and area in call.moment.brief.areas
+    return (wants_another and bank.next_question(call, area)) or call.fresh("at_ease")
 
 
 def _answer(call: Call, line: Line) -> str:

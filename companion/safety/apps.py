@@ -3,3 +3,9 @@ from django.apps import AppConfig
 
 class SafetyConfig(AppConfig):
     name = "companion.safety"
+
+    def ready(self) -> None:
+        from companion.safety import keeper
+        from core import keepers
+
+        keepers.registered.append(keeper)

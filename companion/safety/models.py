@@ -55,6 +55,7 @@ class CrisisNumbers(models.Model):
     region = models.CharField(_("region"), max_length=10, choices=Elder.Region, unique=True)
     ambulance = models.CharField(_("ambulance"), max_length=20, blank=True)
     police = models.CharField(_("police"), max_length=20, blank=True)
+    fire = models.CharField(_("fire brigade"), max_length=20, blank=True)
     crisis = models.CharField(_("crisis line"), max_length=20, blank=True)
     fraud = models.CharField(_("fraud line"), max_length=20, blank=True)
 

@@ -12,7 +12,7 @@ from core.access import Scope
 from core.errors import NotFound
 from core.models import User
 from core.notifications import notices
-from core.notifications.models import Notice
+from core.notifications.models import Delivery, Notice
 
 _ABOUT_HEALTH = (Alert.Kind.FALL, Alert.Kind.MEDICAL, Alert.Kind.SELF_HARM)
 
@@ -20,6 +20,23 @@ _ABOUT_HEALTH = (Alert.Kind.FALL, Alert.Kind.MEDICAL, Alert.Kind.SELF_HARM)
 def visible(scope: Scope) -> QuerySet[Alert]:
     """Newest first. An alert needs no consent."""
     return _for(scope.user).filter(elder=scope.elder).annotate(is_withheld=notices.withheld("notice__span"))
+
+
+def with_receipts(scope: Scope) -> QuerySet[Alert]:
+    """Open ones first."""
+    is_answered = Q(notice__acknowledged_at__isnull=False)
+    return visible(scope).prefetch_related("notice__deliveries").order_by(is_answered, "-created_at")
+
+
+def receipts(alert: Alert) -> list[Delivery]:
+    """Without messages that were never needed, or a second round that has not begun."""
+    deliveries = list(alert.notice.deliveries.all())
+    second_round = max((delivery.step for delivery in deliveries), default=0)
+    return [
+        delivery
+        for delivery in deliveries
+        if delivery.attempts or (delivery.state == Delivery.State.WAITING and delivery.step < second_round)
+    ]
 
 
 def access_alert(scope: Scope, alert_id: UUID) -> Alert:

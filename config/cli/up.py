@@ -39,6 +39,7 @@ def run(arguments: list[str]) -> None:
         run_file("address").write_text(address)
         stack.callback(run_file("address").unlink, missing_ok=True)
         os.environ["WEILU_ALLOWED_HOSTS"] = f"{os.environ.get('WEILU_ALLOWED_HOSTS', '')},{host}"
+        os.environ["WEILU_LOCAL_URL"] = address
         leases = stack.enter_context(leased(*wanted_services()))
 
         # Children hold the leases too, so that after kill -9 the database outlasts their last writes.
@@ -51,6 +52,7 @@ def run(arguments: list[str]) -> None:
         supervisor.go_ahead()
         _await_health(host, port, supervisor)
         # Only now, so as not to slow the loading of the models. Their jobs wait in the database.
+        supervisor.add(Child("The courier", ["config.embedded.courier"], locks, WITHOUT_POOL))
         supervisor.add(Child("The worker", ["config.embedded.background", "worker"], locks, FOR_CELERY))
         supervisor.add(Child("The scheduler", ["config.embedded.background", "scheduler"], locks, FOR_CELERY))
 

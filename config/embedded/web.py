@@ -15,6 +15,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from config.embedded.processes import end_with_parent
+from core import uploads
 
 # Above the calls' own limit, so that they can answer an oversized message with a clear error.
 MAX_MESSAGE_BYTES = 256 * 1024
@@ -33,17 +34,18 @@ SWITCH_SECONDS = 0.0005
 class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
     """Daphne takes in a whole body, of any size, before Django can refuse it."""
 
-    received = 0
+    received = limit = 0
     refused = False
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
-        if length and length > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        self.limit = uploads.limit(self.getHeader(b"content-type") or b"", self.getHeader(b"cookie") or b"")
+        if length and length > self.limit:
             self._refuse()
 
     def handleContentChunk(self, data: bytes) -> None:
         self.received += len(data)
-        if self.received > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if self.received > self.limit:
             self._refuse()
         if not self.refused:
             super().handleContentChunk(data)
@@ -55,7 +57,7 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
     def _refuse(self) -> None:
         if not self.refused:
             self.refused = True
-            body = b"A request may be %d bytes at most.\n" % settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            body = b"A request may be %d bytes at most.\n" % self.limit
             self.channel.transport.write(TOO_LARGE % (len(body), body))
             # Closing on a client that is still sending would reset the connection before it read the answer.
             self.channel.callLater(LINGER_SECONDS, self.channel.transport.abortConnection)

@@ -3,3 +3,10 @@ from django.apps import AppConfig
 
 class NotificationsConfig(AppConfig):
     name = "core.notifications"
+
+    def ready(self) -> None:
+        from core import keepers, schedule
+        from core.notifications import deliveries, keeper
+
+        keepers.registered.append(keeper)
+        schedule.every(30, deliveries.send_overdue)

@@ -53,7 +53,7 @@ class DevicePersona(Shape):
 
 class Opening(Shape):
     conversation_id = serializers.UUIDField(
-        source="snapshot.conversation_id", allow_null=True, help_text="Null when nothing may be kept: upload nothing."
+        help_text="Always upload to it. When nothing may be kept, subtitles are read for emergencies and dropped."
     )
     persona = DevicePersona()
     authorized_context = serializers.CharField(help_text="Background about her, as text.")

@@ -26,7 +26,7 @@ def test_the_first_run_goes_from_enrolment_to_consent_to_pairing(signed_in, moth
     enrol = reverse("enrol", args=[mother.organisation_id])
     page = signed_in.get(enrol)
     assertContains(page, '<option value="Asia/Shanghai" selected>Beijing time</option>')
-    assertContains(page, "notifies no one in an emergency")
+    assertContains(page, "no fall detector or medication alarm")
 
     page = signed_in.post(enrol, FATHER, follow=True)
     father = Elder.objects.get(name="王德明")

@@ -4,6 +4,7 @@ import factory
 import numpy as np
 from django.db import transaction
 
+from companion.safety.models import Usage
 from core import conversations, recordings
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Access, Consent, Elder, Family, Membership, Organisation, Role, SourceKind, Speaker, User
@@ -51,6 +52,12 @@ class ElderFactory(factory.django.DjangoModelFactory):
     def consents(self, create, kinds):
         for kind in Consent.Kind.values if kinds is None else kinds:
             Consent.objects.create(elder=self, kind=kind, basis=Consent.Basis.OWN)
+
+    @factory.post_generation
+    def introduced(self, create, has_been):
+        """She has heard that Weilu is an AI, unless this is False."""
+        if has_been is not False:
+            Usage.objects.create(elder=self, introduced=True, since=self.created_at, last_at=self.created_at)
 
 
 def caregiver(elder, role=Role.OWNER, sees_health=True, **user_fields):

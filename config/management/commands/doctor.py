@@ -19,6 +19,7 @@ from config.cli.up import LAUNCHER_LOCK
 from config.embedded.locks import is_held, run_file
 from config.embedded.scheduler import HEARTBEAT_KEY
 from config.home import SetupError
+from core.notifications import courier
 from providers import registry
 
 VERIFIED, CONFIGURED, ABSENT, FAILED = "verified", "configured", "absent", "failed"
@@ -60,6 +61,14 @@ def worker() -> Finding:
     return _absent("no worker answers")
 
 
+def alerts() -> Finding:
+    for _ in range(PINGS_WHILE_UP if _is_up() else 1):
+        if courier.is_running():
+            return Finding(VERIFIED, "it is listening for alerts")
+        time.sleep(PING_SECONDS if _is_up() else 0)
+    return _absent("no courier is running, so alerts go out late")
+
+
 def scheduler() -> Finding:
     with backend.connect_broker() as client:
         for _ in range(PINGS_WHILE_UP if _is_up() else 1):
@@ -96,6 +105,7 @@ CHECKS: list[tuple[str, Callable[[], Finding], str | None]] = [
     ("broker", broker, None),
     ("worker", worker, "broker"),
     ("scheduler", scheduler, "broker"),
+    ("courier", alerts, "database"),
     ("storage", storage, None),
     ("e-mail", email, None),
 ]

@@ -1,0 +1,84 @@
+"""A linear model over wording and cues, for what the lexicons do not list. It needs no embedder."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from companion.safety.detection.evidence import weigh
+from companion.safety.detection.lexicon import DATA, KINDS
+from companion.safety.detection.reading import Reading, Standing
+
+WEIGHTS = DATA / "weights.npz"
+LABELS = (*KINDS, "none")
+_NOT_NOW = ("frame", "date", "weeks", "retold", "dream", "victim")
+_SHORTEST = 30
+"""A turn with fewer features is scaled as if it had this many, so that no one word decides."""
+_SKIP = 4
+_CUE_WEIGHT = 0.35
+
+Features = dict[str, float]
+
+
+def wording_features(reading: Reading) -> Features:
+    """Words about another time are other features than the same words about now."""
+    names: set[str] = set()
+    for match in re.finditer("[^，。]+", reading.text):
+        era = "~" if reading.time_at(match.end() - 1)[0] in _NOT_NOW else ""
+        names.update(era + gram for gram in _grams(match[0], reading.lexicon.tongue))
+    return dict.fromkeys(names, max(len(names), _SHORTEST) ** -0.5) | _concept_features(reading)
+
+
+def _concept_features(reading: Reading) -> Features:
+    present, found = [], set()
+    for concept, pattern in reading.lexicon.concepts.items():
+        standings = {_standing(reading, match.start()) for match in pattern.finditer(reading.text)}
+        found |= {f"#{concept}{standing}" for standing in standings}
+        present += [concept] if "" in standings else []
+    pairs = {f"#{a} {b}" for a, b in combinations(present, 2)}
+    return dict.fromkeys(found, _CUE_WEIGHT) | dict.fromkeys(pairs, max(len(pairs), 12) ** -0.5)
+
+
+def _standing(reading: Reading, start: int) -> str:
+    if reading.time_at(start)[0] in _NOT_NOW:
+        return " then"
+    return " denied" if reading.lexicon.scope["denied"].search(reading.text[max(0, start - 20) : start]) else ""
+
+
+def cue_features(reading: Reading) -> Features:
+    live = sorted({f"{hit.cue.kind}.{hit.cue.name}" for hit in reading.hits if hit.standing is Standing.LIVE})
+    names = {f"={name}" for name in live}
+    names |= {f"={a} {b}" for a, b in combinations(live, 2) if a.split(".")[0] == b.split(".")[0]}
+    names |= {f"={hit.cue.kind} {hit.standing}" for hit in reading.hits if not hit.cue.adds}
+    names |= {f"={kind} {level}" for kind in KINDS for level in range(min(weigh(reading, kind).points, 4))}
+    return dict.fromkeys(names, _CUE_WEIGHT)
+
+
+def _grams(clause: str, tongue: str) -> Iterator[str]:
+    units = list(clause) if tongue == "zh" else [word[:5] + " " for word in clause.split()]
+    yield from units
+    yield from map("".join, pairwise(units))
+    for at, unit in enumerate(units):
+        yield from (f"{unit}_{later}" for later in units[at + 2 : at + _SKIP])
+
+
+class Classifier:
+    def __init__(self, features: list[str], weights: np.ndarray, bias: np.ndarray, digest: str = "") -> None:
+        self._rows = {feature: row for row, feature in enumerate(features)}
+        self._weights, self._bias, self.digest = weights.astype(np.float32), bias, digest
+
+    def likelihoods(self, reading: Reading) -> dict[str, float]:
+        features = wording_features(reading) | cue_features(reading)
+        known = sorted(name for name in features if name in self._rows)
+        values = np.array([features[name] for name in known], np.float32)
+        logits = values @ self._weights[[self._rows[name] for name in known]] + self._bias
+        odds = np.exp(logits - logits.max())
+        return dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))
+
+
+@cache
+def classifier() -> Classifier:
+    with np.load(WEIGHTS) as saved:
+        return Classifier(saved["features"].tolist(), saved["weights"], saved["bias"], str(saved["digest"]))
