@@ -4,10 +4,11 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
 from channels.db import database_sync_to_async
+from django.db.models import QuerySet
 
 from companion import boundaries
 from companion.brief import selector
@@ -23,24 +24,27 @@ T = TypeVar("T")
 DEADLINE_SECONDS = 2.0
 # Not the call's own thread: an index that is still loading when the deadline passes must not hold up her next turn.
 _reading = ThreadPoolExecutor(6, "recall")
-_waiting = ThreadPoolExecutor(64, "recall-wait")
 
 
 @dataclass
 class Recollection:
     scope: Scope
-    found: Recalled = field(default_factory=Recalled)
+    library: tuple[str, ...] = ()
+    """What `relevant` found in the library. It is not hers."""
 
     async def relevant(self, moment: Moment) -> list[Memory]:
         try:
             async with asyncio.timeout(DEADLINE_SECONDS):
-                enquiry = await _read(lambda: Enquiry.begin(self.scope, moment.text))
-                if not enquiry.is_idle:
-                    embedded = await asyncio.wrap_future(_waiting.submit(enquiry.embedded))
-                    self.found = await _read(lambda: _answer(embedded, moment.brief))
+                enquiry, allowed = await _read(lambda: _begin(self.scope, moment.text))
+                if enquiry.is_idle:
+                    return []
+                await enquiry.embedding.settle()
+                found = await _read(lambda: enquiry.answer(allowed, _may_raise(moment.brief)))
         except TimeoutError:
             logger.warning("A reply went on without recall, which missed its deadline")
-        return [memory for memory, _why in self.found.memories]
+            return []
+        self.library = tuple(article.text for article, _why in found.articles)
+        return [memory for memory, _why in found.memories]
 
 
 def prepare(scope: Scope) -> Recollection:
@@ -51,11 +55,18 @@ def rehearse(scope: Scope, text: str) -> Recalled:
     """What a call would recall for these words, less what this viewer may not see. Nothing is stored."""
     if not (text and scope.sees_words):
         return Recalled()
-    return _answer(Enquiry.begin(scope, text).embedded(), selector.select(scope).brief)
+    enquiry, allowed = _begin(scope, text)
+    return enquiry.answer(allowed, _may_raise(selector.select(scope).brief))
 
 
-def _answer(enquiry: Enquiry, brief: Brief) -> Recalled:
-    return enquiry.answer(boundaries.sayable(enquiry.scope), lambda text, category: True)
+def _begin(scope: Scope, text: str) -> tuple[Enquiry, QuerySet[Memory]]:
+    """The embedder is at work while the boundaries are read."""
+    enquiry = Enquiry(scope, text)
+    return enquiry, Memory.objects.none() if enquiry.is_idle else boundaries.sayable(scope)
+
+
+def _may_raise(brief: Brief) -> Callable[[str, str], bool]:
+    return lambda text, category: True
 
 
 async def _read(work: Callable[[], T]) -> T:

@@ -1,4 +1,4 @@
-"""Installs Pipecat in an environment of its own, once, and runs benchmarks/peer/bot.py there."""
+"""Installs a peer in an environment of its own, once, and runs benchmarks/peer/bot.py in Pipecat's."""
 
 import hashlib
 import subprocess
@@ -14,14 +14,14 @@ from benchmarks.rig.server import ROOT, Service, clean_environment, running
 FOLDER = ROOT / "benchmarks" / "peer"
 
 
-def installed() -> Path:
+def installed(name: str = "Pipecat", pins: str = "requirements.txt") -> Path:
     """Its Python."""
-    requirements = FOLDER / "requirements.txt"
+    requirements = FOLDER / pins
     digest = hashlib.sha256(requirements.read_bytes()).hexdigest()[:12]
-    environment = user_cache_path("weilu-benchmarks") / f"pipecat-{digest}"
+    environment = user_cache_path("weilu-benchmarks") / f"{name.lower()}-{digest}"
     python, complete = environment / "bin" / "python", environment / "complete"
     if not complete.exists():
-        print(f"Installing Pipecat in {environment}", flush=True)
+        print(f"Installing {name} in {environment}", flush=True)
         subprocess.run([sys.executable, "-m", "venv", "--clear", environment], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-deps", "-r", requirements], check=True)
         complete.touch()

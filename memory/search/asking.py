@@ -1,9 +1,11 @@
 """Turning a text into a query, and reading what it finds through the asker's own rows."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -47,21 +49,31 @@ def query(scope: Scope, text: str, lean: Lean | None = None) -> Query:
     )
 
 
-def embed(scope: Scope, text: str, stored_by: Collection[str], *, pieces: int, seconds: float) -> dict[str, Vectors]:
-    """By each embedder in use that she allows. With one late or down, the other signs decide. It reads no database."""
-    if not stored_by:
-        return {}
-    embedders = {e.id: e for e in (registry.local_embedder(), registry.embedder(remote_allowed=scope.remote_allowed))}
-    deadline, texts, vectors = time.monotonic() + seconds, thoughts(text, pieces), {}
-    for name, answer in {
-        name: _embedding.submit(e.embed, texts) for name, e in embedders.items() if name in stored_by
-    }.items():
-        try:
-            vectors[name] = answer.result(max(0, deadline - time.monotonic()))
-        except (ProviderError, TimeoutError) as error:
-            answer.cancel()
-            logger.warning("Went on without vectors: %s", describe(error))
-    return vectors
+class Embedding:
+    """A text on its way to each embedder in use that she allows. With one late or down, the other signs decide."""
+
+    def __init__(self, scope: Scope, text: str, stored_by: Collection[str], *, pieces: int, seconds: float) -> None:
+        self._deadline, self._answers = time.monotonic() + seconds, dict[str, Future[Vectors]]()
+        if stored_by and text.strip():
+            for embedder in registry.local_embedder(), registry.embedder(remote_allowed=scope.remote_allowed):
+                if embedder.id in stored_by and embedder.id not in self._answers:
+                    self._answers[embedder.id] = _embedding.submit(embedder.embed, thoughts(text, pieces))
+
+    async def settle(self) -> None:
+        """After this, `vectors` does not block."""
+        for answer in self._answers.values():
+            with suppress(ProviderError, TimeoutError):
+                if not answer.done():
+                    await asyncio.wait_for(asyncio.wrap_future(answer), self._deadline - time.monotonic())
+
+    def vectors(self) -> dict[str, Vectors]:
+        vectors = {}
+        for name, answer in self._answers.items():
+            try:
+                vectors[name] = answer.result(max(0, self._deadline - time.monotonic()))
+            except (ProviderError, TimeoutError, CancelledError) as error:
+                logger.warning("Went on without vectors: %s", describe(error))
+        return vectors
 
 
 class Rows(Generic[M]):

@@ -25,6 +25,11 @@ MOST_INDEXES = 1024
 IDLE_SECONDS = 30 * 60
 """Far less than the day for which a deletion is announced."""
 _BATCH = 5000
+_NEWS = """
+    SELECT horizon, row_id, revision, writer
+    FROM (SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint AS horizon) AS now
+    LEFT JOIN search_entry ON owner = %s AND layer = %s AND writer >= coalesce(%s, horizon)
+"""
 
 
 @dataclass
@@ -32,7 +37,7 @@ class _Kept:
     lock: threading.Lock = field(default_factory=threading.Lock)
     index: Index | None = None
     nbytes: int = 0
-    horizon: int = 0
+    horizon: int | None = None
     seen: dict[UUID, int] = field(default_factory=dict)
     """The revisions of the entries past the horizon, which the next look will find again."""
     used_at: float = field(default_factory=time.time)
@@ -68,10 +73,9 @@ def held_bytes() -> int:
 
 def _brought_up_to_date(kept: _Kept, owner: UUID, layer: Layer) -> Index:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint")
-        horizon = cursor.fetchone()[0]
-    written = Entry.objects.filter(owner=owner, layer=layer, writer__gte=kept.horizon or horizon)
-    news = list(written.values_list("row_id", "revision", "writer"))
+        cursor.execute(_NEWS, [owner, layer, kept.horizon])
+        rows = cursor.fetchall()
+    horizon, news = rows[0][0], [row[1:] for row in rows if row[1]]
     # Both ways: one that we saw and that is no longer there was rolled back.
     changed = {key for key, _revision in {row[:2] for row in news} ^ kept.seen.items()}
     if kept.index is None or len(changed) > _BATCH:

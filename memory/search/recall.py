@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
 
 from django.db.models import QuerySet
 
@@ -28,40 +27,29 @@ class Recalled:
     articles: tuple[tuple[Article, Found], ...] = ()
 
 
-@dataclass(frozen=True)
 class Enquiry:
-    """In three steps, so that a call holds no database connection while it waits for an embedder."""
+    """In two steps, so that a call holds no database connection while it waits for `embedding` between them."""
 
-    scope: Scope
-    query: Query
-    hers: Index
-    library: Index
-
-    @classmethod
-    def begin(cls, scope: Scope, text: str) -> Self:
-        hers = cache.index_of(scope.elder.pk, Layer.MEMORY) if scope.sees_words else Index.of([])
-        text = text[-_LONGEST:]
-        query = asking.query(scope, text) if hers.count else Query(text)
-        return cls(scope, query, hers, cache.index_of(EVERYONE, Layer.LIBRARY))
-
-    @property
-    def is_idle(self) -> bool:
-        return not (self.query.text.strip() and (self.hers.count or self.library.count))
-
-    def embedded(self) -> Self:
-        stored_by = self.hers.embedders | self.library.embedders
-        vectors = asking.embed(self.scope, self.query.text, stored_by, pieces=_PIECES, seconds=EMBEDDING_SECONDS)
-        return replace(self, query=replace(self.query, vectors=vectors))
+    def __init__(self, scope: Scope, text: str) -> None:
+        self._scope, text = scope, text[-_LONGEST:]
+        self._hers = cache.index_of(scope.elder.pk, Layer.MEMORY) if scope.sees_words else Index.of([])
+        self._library = cache.index_of(EVERYONE, Layer.LIBRARY)
+        self.is_idle = not (text.strip() and (self._hers.count or self._library.count))
+        stored_by = self._hers.embedders | self._library.embedders
+        self.embedding = asking.Embedding(scope, text, stored_by, pieces=_PIECES, seconds=EMBEDDING_SECONDS)
+        self._query = asking.query(scope, text) if self._hers.count else Query(text)
 
     def answer(self, allowed: QuerySet[Memory], may_raise: Callable[[str, str], bool]) -> Recalled:
         """Three items at most, in all. `may_raise` takes a text and, for a memory, its category."""
+        query = replace(self._query, vectors=self.embedding.vectors())
         rows = asking.Rows(allowed, lambda row: row.content if may_raise(row.content, row.category) else "")
-        hers = tuple((rows.by_id[f.id], f) for f in memories.relevant(self.hers, self.query, rows, MOST_ITEMS))
+        hers = tuple((rows.by_id[f.id], f) for f in memories.relevant(self._hers, query, rows, MOST_ITEMS))
+        if len(hers) == MOST_ITEMS or not self._library.count:
+            return Recalled(hers)
         articles = asking.Rows(
-            library.published(self.scope.elder.language),
+            library.published(self._scope.elder.language),
             lambda row: row.title if may_raise(f"{row.title} {row.text}", "") else "",
         )
-        found = (
-            memories.relevant(self.library, self.query, articles, 1, personal=False) if len(hers) < MOST_ITEMS else []
-        )
+        # Nothing of hers steers the library: not even the names in her graph.
+        found = memories.relevant(self._library, Query(query.text, vectors=query.vectors), articles, 1, personal=False)
         return Recalled(hers, tuple((articles.by_id[f.id], f) for f in found))

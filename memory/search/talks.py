@@ -28,8 +28,8 @@ def search(scope: Scope, text: str, limit: int = 10) -> list[Hit]:
     if not (text and scope.sees_words):
         return []
     index = cache.index_of(scope.elder.pk, Layer.TURN)
-    vectors = asking.embed(scope, text, index.embedders, pieces=_PIECES, seconds=EMBEDDING_SECONDS)
-    query = replace(asking.query(scope, text, "past"), vectors=vectors)
+    embedding = asking.Embedding(scope, text, index.embedders, pieces=_PIECES, seconds=EMBEDDING_SECONDS)
+    query = replace(asking.query(scope, text, "past"), vectors=embedding.vectors())
     rows = asking.Rows(searchable_turns(scope), words_of)
     found = turns.search(index, query, rows, min(limit, MOST_HITS))
     readable = rows([one.id for one in found])
