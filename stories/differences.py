@@ -11,6 +11,7 @@ from providers.text import HAN, words
 from stories import reading
 from stories.models import StoryRevision
 
+REACH = 5
 REWORDED = 0.5
 """Sentences less alike than this are shown as one removed and one added."""
 
@@ -41,18 +42,24 @@ def between(old: Sequence[str], new: Sequence[str], gap: str = "") -> list[Piece
         if tag == "equal":
             pieces.append(Piece("same", "".join(added)))
             continue
-        for at in range(max(len(removed), len(added))):
-            pieces += _within("".join(removed[at : at + 1]), "".join(added[at : at + 1]))
+        for sentence in removed:
+            at = next((at for at, other in enumerate(added[:REACH]) if _is_rewording(sentence, other)), None)
+            if at is None:
+                pieces.append(Piece("removed", sentence))
+            else:
+                pieces += [Piece("added", "".join(added[:at])), *_within(sentence, added[at])]
+                added = added[at + 1 :]
+        pieces.append(Piece("added", "".join(added)))
     return [piece for piece in pieces if piece.text]
+
+
+def _is_rewording(old: str, new: str) -> bool:
+    return SequenceMatcher(None, _words(old), _words(new)).ratio() >= REWORDED
 
 
 def _within(old: str, new: str) -> Iterator[Piece]:
     before, after = _words(old), _words(new)
-    matcher = SequenceMatcher(None, before, after)
-    if matcher.ratio() < REWORDED:
-        yield from (Piece("removed", old), Piece("added", new))
-        return
-    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+    for tag, old_from, old_to, new_from, new_to in SequenceMatcher(None, before, after).get_opcodes():
         if tag != "equal":
             yield Piece("removed", "".join(before[old_from:old_to]))
         yield Piece("same" if tag == "equal" else "added", "".join(after[new_from:new_to]))

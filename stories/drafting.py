@@ -62,9 +62,6 @@ def note_offer(thread: StoryThread, question_id: UUID | None, asked_in: Turn, an
             questions.answered(question, answered_in)
 
 
-pause = states.pause
-
-
 def _cited_by(conversation: Conversation) -> dict[Span, UUID]:
     """Words that a story has cited are not added again, even if an editor cut them."""
     links = StorySentence.spans.through.objects.filter(span__turn__conversation=conversation)

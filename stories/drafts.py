@@ -46,7 +46,7 @@ class Draft:
     def write(self, sentences: Sequence[Cited]) -> None:
         added = [sentence.text for sentence in sentences if sentence not in self.sentences]
         self.sentences, self.changed = list(sentences), True
-        self.text = " ".join([self.text, *added]).strip()
+        self.text = " ".join([self.text + ";", *added]).strip()
         self.folded = fold(self.text)
 
 
@@ -56,7 +56,7 @@ def standing_drafts(scope: Scope) -> list[Draft]:
     waiting = StoryQuestion.objects.filter(elder=scope.elder, state__in=questions.UNSETTLED)
     unfinished = set(waiting.values_list("thread", flat=True))
     return [
-        Draft(row, row.title, row.topic, f"{row.title} {texts[row.pk]}", row.last_discussed_at, row.pk in unfinished)
+        Draft(row, row.title, row.topic, f"{row.title}; {texts[row.pk]}", row.last_discussed_at, row.pk in unfinished)
         for row in threads
     ]
 

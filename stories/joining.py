@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from core.models import Elder, Turn
-from stories import dating, matching
+from stories import dating, matching, retelling
 from stories.drafts import Draft
 from stories.lexicon import clauses, has
 
@@ -55,7 +55,7 @@ def story_for(lead: Lead, drafts: Sequence[Draft], elder: Elder) -> Draft | None
         in_mind = draft in prompted or (draft is last and _is_fresh(draft, lead.turn))
         shared = passage.likeness(draft.text)
         needed = _needed(lead, draft, elder, in_mind=in_mind, prompted=draft in prompted)
-        if shared >= needed:
+        if shared >= needed or (shared >= A_TRACE and retelling.retells(lead.said, draft.text)):
             margins[draft] = round(100 * (shared + A_TRACE * in_mind))
     return margins.most_common(1)[0][0] if margins else None
 

@@ -9,6 +9,7 @@ from stories.lexicon import clauses, has, lexicon_for
 from stories.tidying import finished
 
 MOSTLY = 0.7
+_TELLING_CHARACTERS, _TELLING_WORDS = 7, 4
 _CARRYING_TAGS = ("n", "v", "a", "s", "t", "m", "i", "l", "j", "eng")
 _LIGHT = frozenset("的了着过是在有就都也还个一啊儿得地去来到")
 _ENGLISH_SUBJECT = re.compile(r"(?:[Ii]|[Hh]e|[Ss]he|[Ww]e|[Tt]hey|[Ii]t|[Mm]y|[Oo]ur|[Tt]he|[Tt]hat|[A-Z]\w+)\b")
@@ -29,6 +30,14 @@ def what_is_new(sentence: str, told: Sequence[str]) -> str:
         # Without its own subject it would be read as said of whoever came last.
         kept.insert(0, next((part for part in reversed(parts[:first]) if stands_alone(part)), parts[0]))
     return finished(lexicon_for(sentence).comma.join(kept))
+
+
+def retells(passage: str, story: str) -> bool:
+    """Whether it repeats two of the story's clauses, beyond saying when it was."""
+    told = clauses(story)
+    least = _TELLING_CHARACTERS if HAN.search(passage) else _TELLING_WORDS
+    repeated = [part for part in clauses(passage) if _is_told(part, told) and not has("lead_in", finished(part))]
+    return sum(len(_substance(part)) for part in repeated) >= least and len(repeated) > 1
 
 
 def bears_out(quotes: str, text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import cast
 from django.db import transaction
 
 from companion.builtin.extractor import BuiltinExtractor
-from companion.extraction import storing
+from companion.extraction import rereading, storing
 from companion.extraction.model import ModelExtractor
 from companion.extraction.proposals import FORMAT_VERSION, Dialogue, Extractor, Line, Speaker
 from companion.grounding.gate import check
@@ -47,6 +47,9 @@ def _extract(job: Job) -> None:
         # A conversation that has grown since is read again, whole; one read meanwhile needs nothing more.
         if not unextracted(scope.conversations().filter(pk=conversation.pk, generation=conversation.generation)):
             return
+        # Another engine may simply know less, which is no reason to forget.
+        if conversation.extraction_runs.filter(engine=extractor.id).exists():
+            rereading.withdraw_outdated(scope, conversation, extraction)
         storing.store(scope, conversation, turns, extraction)
         ExtractionRun.objects.create(
             conversation=conversation,
