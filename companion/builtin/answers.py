@@ -9,7 +9,9 @@ from companion.builtin.clauses import Clause
 from companion.builtin.lexicon import Lexicon, lexicon_for
 from companion.builtin.people import Mention, Subject, mentions, subject_of, with_subject
 from companion.extraction.proposals import HIDDEN, Answer, Dialogue
+from companion.grounding.changes import revision_in
 from companion.grounding.choices import settled
+from companion.grounding.echoing import echoed
 from providers.text import fold, words
 
 LONGEST_BARE_ANSWER = 10
@@ -41,7 +43,10 @@ def exchanges(dialogue: Dialogue, clauses: Sequence[Clause]) -> Iterator[Exchang
             others = any(mentions(text, lexicon) or lexicon.has("pronoun", text) for text in talk) or any(
                 clause.subject.kind in ("other", "outsider") or clause.bar for clause in before
             )
-            yield Exchange(asked.number, questions[-1].strip(), replies[line.number], of_her=not others)
+            reply = replies[line.number]
+            if len(reply) > 1 and reply[0].folded == "no" and echoed(questions[-1], reply[1].text):
+                reply = reply[1:]
+            yield Exchange(asked.number, questions[-1].strip(), reply, of_her=not others)
 
 
 def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
@@ -52,7 +57,12 @@ def resolve_answers(asked: Sequence[Exchange]) -> tuple[Answer, ...]:
     answers = []
     for exchange, whole, (_, question), (scores, vector) in zip(asked, wholes, judged[::2], judged[1::2], strict=True):
         first = exchange.reply[0]
-        if whole and (scores.fact > 0.45 or first.lexicon.has("calling", fold(whole))):
+        if whole and (
+            scores.fact > 0.45
+            or scores.fact + scores["story"] > 0.8
+            or revision_in(whole).change
+            or first.lexicon.has("calling", fold(whole))
+        ):
             first.text, first.scores, first.vector = whole, scores, vector
             first.subject = subject_of(whole, fold(whole), first.lexicon, frozenset())
         else:
@@ -94,6 +104,8 @@ def _complete(exchange: Exchange) -> str:
         first.lexicon = lexicon
     if first.bar or first.lexicon is not lexicon or first.has("dodging") or first.size > LONGEST_BARE_ANSWER:
         return ""
+    if said := echoed(re.split("[，,；;]", exchange.question)[-1], first.text):
+        return said
     if lexicon.language == "en":
         return _complete_english(exchange.question, first, lexicon) if _is_bare(first) else ""
     if (asking := lexicon["addressing"].search(fold(exchange.question))) and _is_bare(first):
@@ -112,7 +124,14 @@ def _complete(exchange: Exchange) -> str:
 def _is_bare(answer: Clause) -> bool:
     if answer.has("no") or answer.has("yes") or answer.has("me") or answer.subject.kind in ("pronoun", "outsider"):
         return False
+    if answer.lexicon.language == "zh" and not answer.has("now") and _is_a_noun(answer):
+        return True
     return answer.scores["fragment"] > 0.3 or (answer.size <= 4 and answer.scores.idle < 0.6)
+
+
+def _is_a_noun(answer: Clause) -> bool:
+    tags = [word.tag for word in words(answer.lexicon["answer_lead"].sub("", answer.folded))]
+    return bool(tags) and all(tag[0] in "nj" for tag in tags)
 
 
 def _frame(exchange: Exchange, lexicon: Lexicon) -> str:
@@ -135,6 +154,8 @@ def _frame(exchange: Exchange, lexicon: Lexicon) -> str:
 
 def _fill(frame: str, gap: re.Match[str], answer: Clause) -> str:
     before, after, said = frame[: gap.start()], frame[gap.end() :], answer.text
+    if before.endswith("是") and (lead := answer.lexicon["answer_lead"].match(answer.folded)):
+        said = said[lead.end() :]
     if answer.lexicon.has("which", gap[0]) and [word.tag for word in words(after)] == ["n"]:
         after = ""  # 哪个季节 / 秋天: her answer is the season.
     if not _fits(gap[0], answer):
@@ -159,7 +180,7 @@ def _choose(frame: str, answer: Clause, lexicon: Lexicon) -> str:
     stem = lexicon["stem"].match(fold(frame))
     if not stem or "还是" in fold(stem[0]) or answer.has("me") or answer.has("negation"):
         return ""
-    choice = answer.text[echoed.end() :] if (echoed := lexicon["stem"].match(answer.folded)) else answer.text
+    choice = answer.text[repeated.end() :] if (repeated := lexicon["stem"].match(answer.folded)) else answer.text
     offered = fold(choice).removesuffix("的")
     return frame[: stem.end()] + choice if offered and offered in fold(frame)[stem.end() :] else ""
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from companion.builtin.classifiers import HEALTH
-from companion.builtin.clauses import Clause
+from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import head
 from companion.builtin.people import Mention, mentions, with_subject
+from companion.grounding.changes import revision_in
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Attributed:
     clauses: Sequence[Clause]
     """With the person named in them, where she only implied them."""
     subject: str = ""
+    unnamed: bool = False
+    """It is about someone else, for whom she gave only a pronoun."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,14 @@ def attribute(run: Sequence[Clause], kind: str, earlier: Sequence[Clause]) -> At
     if leading.subject.kind == "other":
         return Attributed(run, _Person(leading, mention).name)
     at = run.index(leading)
-    return _naming(run[at:], _last_person([*earlier, *run[:at]]), mention)
+    named = _naming(run[at:], _last_person([*earlier, *run[:at]]), mention)
+    # 她不叫小方，叫晓芳: the old value says whom she means.
+    return named or (Attributed(run[at:], unnamed=True) if kind not in HEALTH and _mends(run[at:]) else None)
+
+
+def _mends(run: Sequence[Clause]) -> bool:
+    revision = revision_in(join(run).text)
+    return revision.change == "corrected" and bool(revision.replaces)
 
 
 def _naming(run: Sequence[Clause], person: _Person | None, pronoun: Mention | None) -> Attributed | None:

@@ -1,4 +1,4 @@
-"""The trained model of what kind of clause this is, run with numpy."""
+"""The trained models, run with numpy: what kind of clause this is, and whether a statement stands alone."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.builtin.features import clause_features, plain
+from companion.builtin.features import clause_features, plain, standing_features
 from companion.builtin.lexicon import DATA, lexicon_for
 from providers.ports import Vectors
 from providers.registry import local_embedder
@@ -58,6 +58,9 @@ class Classifiers:
             self._bias = saved["bias"]
             rows = {feature: row for row, feature in enumerate(saved["wording_features"].tolist())}
             self._wording = Table(rows, saved["wording"].astype(np.float32))
+            rows = {feature: row for row, feature in enumerate(saved["shape_features"].tolist())}
+            self._shape = Table(rows, saved["shape"].astype(np.float32))
+            self._substance, self._standing_bias = saved["substance"].astype(np.float32), float(saved["standing_bias"])
             self.ordinary_words = frozenset(saved["ordinary_words"].tolist())
 
     def classify(self, folded: Sequence[str]) -> list[tuple[Scores, Vectors]]:
@@ -73,6 +76,16 @@ class Classifiers:
             odds = np.exp(logits - logits.max())
             results[text] = Scores(zip(self._kinds, (odds / odds.sum()).tolist(), strict=True)), vector
         return [results[text] for text in texts]
+
+    def standing(self, folded: Sequence[str]) -> list[float]:
+        """How likely each text is to be understood alone and worth keeping."""
+        texts = [plain(text, lexicon_for(text)) for text in folded]
+        chances = []
+        for text, vector in zip(texts, local_embedder().embed(texts) if texts else (), strict=True):
+            features = standing_features(text, lexicon_for(text))
+            logit = vector @ self._substance + self._shape.total(features) / len(features) ** 0.5 + self._standing_bias
+            chances.append(float(1 / (1 + np.exp(-logit))))
+        return chances
 
 
 @cache

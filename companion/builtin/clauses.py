@@ -16,7 +16,9 @@ from memory.understanding.splitting import LONGEST_PIECE, Piece, split, tidy
 from providers.ports import Vectors
 from providers.text import fold
 
-Bar = Literal["hidden", "withheld", "request", "reason", "question", "supposed", "retold", "quoted", "retracted"]
+Bar = Literal[
+    "hidden", "withheld", "request", "reason", "question", "supposed", "retold", "quoted", "retracted", "scoffed"
+]
 
 
 _fold = lru_cache(maxsize=4096)(fold)
@@ -43,6 +45,8 @@ class Clause:
     """Why it cannot be taken as a fact."""
     addressed: bool = False
     """It opens her reply to a question about herself."""
+    amends: bool = False
+    """She has just said that something which she told before was wrong."""
     support: tuple[Quote, ...] = ()
     """Her other words that `text` draws on."""
 
@@ -119,6 +123,8 @@ def _drafts(line: Line, sentence: int) -> Iterator[_Draft]:
         elif text and not lexicon.has("tag_question", folded) and not (_gropes(piece, folded, lexicon) and follows):
             hidden = lexicon.has("secret", folded) or _cut_by_hidden(line.text, piece, folded, lexicon)
             bar: Bar | None = "hidden" if hidden else "question" if piece.asked else None
+            if lexicon.has("scoffing", fold(said).strip()):
+                bar = bar or "scoffed"
             if voice := next((voice for voice in voices if voice.overlaps(piece.start, piece.end)), None):
                 bar = bar or ("quoted" if voice.kind == "speech" else "retold")
             yield _Draft(line.number, piece, text, sentence, follows, lexicon, bar)

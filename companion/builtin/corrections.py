@@ -18,6 +18,10 @@ def apply_corrections(clauses: Sequence[Clause]) -> None:
         is_plain = clause.has("correcting")
         if _redate(correction, earlier) or (is_plain and (_swap(correction, earlier) or _restate(correction, earlier))):
             clause.bar = "retracted"
+        elif is_plain:
+            sentence = correction[min(1, len(correction) - 1)].sentence if clause.size <= 8 else clause.sentence
+            for other in correction:
+                other.amends = other.sentence <= sentence
 
 
 def _redate(correction: Sequence[Clause], earlier: Sequence[Clause]) -> bool:

@@ -12,10 +12,10 @@ class Example(NamedTuple):
     text: str
 
 
-def read_examples() -> list[Example]:
+def read_examples(name: str = "examples") -> list[Example]:
     examples, kind = [], ""
     for language in LANGUAGES:
-        for line in (DATA / f"examples.{language}.txt").read_text(encoding="utf-8").splitlines():
+        for line in (DATA / f"{name}.{language}.txt").read_text(encoding="utf-8").splitlines():
             if line.startswith("["):
                 kind = line.strip("[]")
             elif line and not line.startswith("#"):
@@ -28,6 +28,8 @@ def digest() -> str:
     cues = [
         lexicon[name].pattern
         for lexicon in map(lexicon_of, LANGUAGES)
-        for name in (*lexicon.cues, "connective", "dialect_me")
+        for name in (*lexicon.cues, "connective", "dialect_me", "empty_words")
     ]
-    return hashlib.sha256("\n".join([*map("\t".join, read_examples()), *cues]).encode()).hexdigest()
+    return hashlib.sha256(
+        "\n".join([*map("\t".join, read_examples() + read_examples("standing")), *cues]).encode()
+    ).hexdigest()

@@ -7,7 +7,7 @@ from companion.builtin.clauses import read_clauses
 from companion.builtin.corrections import apply_corrections
 from companion.builtin.memories import find_memories
 from companion.builtin.stance import bar_unasserted
-from companion.builtin.stories import write_story
+from companion.builtin.stories import write_fragments, write_story
 from companion.builtin.tellings import find_tellings
 from companion.builtin.withholding import bar_withheld
 from companion.extraction.proposals import Dialogue, Extraction, MemoryProposal, Statement, StoryProposal
@@ -27,7 +27,8 @@ class BuiltinExtractor:
         tellings = find_tellings(clauses)
         memories = find_memories(clauses, tellings)
         stories = tuple(write_story(telling, clauses, dialogue.language) for telling in tellings)
-        return Extraction(memories, stories, _summary(memories, stories), answers)
+        fragments = write_fragments(clauses, tellings, dialogue.language)
+        return Extraction(memories, (*stories, *fragments), _summary(memories, stories), answers)
 
 
 def _summary(memories: Sequence[MemoryProposal], stories: Sequence[StoryProposal]) -> tuple[Statement, ...]:

@@ -73,10 +73,13 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
         return True
     if _changes_person(clause, run):
         return False
+    # "I've got two hundred" counts what she has just named.
+    if clause.subject.kind == "self" and clause.has("counting_it"):
+        return True
     if all(member.has("no") for member in run):
         return False
     if all(is_lead(member) or member.scores.best() == "fragment" for member in run):
-        return scores.idle < 0.7
+        return scores.idle < 0.7 or (clause.run_on and clause.has("dangling_object"))
     if (is_lead(clause) and leads_on) or clause.has("episode"):
         return False
     if clause.has("dangling") and scores.idle < SURE:
@@ -113,11 +116,16 @@ def _explains(clause: Clause, run: Sequence[Clause]) -> bool:
 
 def _contrasts(clause: Clause, last: Clause, leads_on: bool) -> bool:
     """老郑啊，不是师傅，是同事: each part needs the others."""
-    return (clause.has("contrasting") and leads_on) or (last.has("contrasting") and clause.has("leaning"))
+    return (clause.has("contrasting") and (leads_on or not clause.has("me") or clause.has("relation"))) or (
+        last.has("contrasting") and clause.has("leaning")
+    )
 
 
 def _reverses(clause: Clause, run: Sequence[Clause]) -> bool:
     """现在不了: without it, what went before would be untrue."""
+    # 现在吃不了了 names nothing, and may follow a full stop.
+    if clause.has("given_up") and (clause.subject.kind == "unsaid" or not _changes_person(clause, run)):
+        return True
     short = clause.size <= 6 or clause.has("dangling") or clause.has("anaphor")
     own_fact = clause.scores.fact > SURE and clause.topic_words and not clause.has("dangling")
     same_person = clause.subject.kind == "unsaid" or not _changes_person(clause, run)

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from companion.builtin.lexicon import Lexicon, size
 from memory.understanding.breaks import tokens
+from providers.text import Word
 
 
 def plain(folded: str, lexicon: Lexicon) -> str:
@@ -27,3 +28,25 @@ def clause_features(folded: str, lexicon: Lexicon) -> set[str]:
         found.add("verbless")
     marked = "^" + lexicon["relation"].sub("R", folded) + "$"
     return found | {marked[at : at + n] for n in (1, 2, 3) for at in range(len(marked) - n + 1)}
+
+
+def standing_features(folded: str, lexicon: Lexicon) -> set[str]:
+    """A statement's shape more than its matter: how it opens and ends, and what it names."""
+    parts = tokens(lexicon["relation"].sub(lexicon.phrases["relative"], folded), lexicon)
+    # A word of grammar stands for itself, and any other for its part of speech.
+    shapes = ["^", *(word.text if _is_grammar(word, lexicon) else word.tag[:2] for word in parts), "$"]
+    found = {f"s {' '.join(shapes[at : at + n])}" for n in (1, 2, 3) for at in range(len(shapes) - n + 1)}
+    found |= {f"w {word.text}" for word in parts} | {f"last {folded[-n:]}" for n in (1, 2)}
+    named = lexicon.content_words(lexicon["empty_words"].sub(" ", folded))
+    nouns = sum(word.text in named and word.tag[0] in "nsjl" for word in parts)
+    mine = "mine" if lexicon.has("me", folded) else "unsaid"
+    found |= {
+        f"{mine} named {min(len(named), 3)}",
+        f"{mine} nouns {min(nouns, 2)}",
+        f"size {min(size(folded) // 3, 6)}",
+    }
+    return found | {f"{mine} {cue}" for cue in lexicon.cues if lexicon.has(cue, folded)}
+
+
+def _is_grammar(word: Word, lexicon: Lexicon) -> bool:
+    return (word.tag[0] in "rdpcuyx" and lexicon.language == "zh") or not lexicon.content_words(word.text)

@@ -9,13 +9,16 @@ from companion.builtin.classifiers import FACTS, HEALTH, LIFE, Scores, classifie
 from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import gather, head, is_lead, sentences
 from companion.builtin.lexicon import lexicon_for
+from companion.builtin.standing import cores, is_about_nobody, rambling, trimmed
 from companion.extraction.proposals import Category, MemoryProposal
+from companion.grounding.changes import revision_in
 from providers.text import fold
 
 KEEP = 0.5
 KEEP_SIGNALLED = 0.35
 """Enough where her wording also signals a lasting fact: 喜欢, 每天, 老家."""
 KEEP_DOUBTFUL = 0.72
+KEEP_CHANGE = 0.3
 FAINT = 0.22
 UNMARKED = 0.5
 """How much of a deed counts as lasting when she gives it no time at all."""
@@ -26,15 +29,21 @@ PRONOUN_REACH = 8
 
 
 def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]]) -> tuple[MemoryProposal, ...]:
-    runs = list(gather(clauses))
+    loose = rambling(clauses)
+    gathered = [run for run in map(trimmed, gather(clauses)) if not is_about_nobody(run)]
+    # An answer in its question's frame, and a correction, are whole however she has been talking.
+    strict = [run for run in gathered if run[0] in loose and run[0].text == run[0].said and not run[0].amends]
+    firsts = {run[0] for run in strict}
+    runs = [run for run in gathered if run[0] not in firsts]
     told = {clause for telling in tellings for clause in telling}
     openings = {next(filter(_says_something, telling), telling[0]) for telling in tellings}
     openings |= {clause for telling in tellings for clause in telling[1:2] if _is_her_past(clause)}
     kept = {run[0]: (run, judged) for run, judged in _judged(runs, told, openings)}
     # A fact may be spread over a sentence in which no clause says much by itself.
     settled = {clause for run, _ in kept.values() for clause in run} | told
-    wholes = [run for run in sentences(runs) if settled.isdisjoint(run)]
+    wholes = [run for run in sentences(runs) if settled.isdisjoint(run) and loose.isdisjoint(run)]
     kept |= {run[0]: (run, judged) for run, judged in _judged(wholes, told, openings)}
+    kept |= {run[0]: (run, judged) for run, judged in _judged(list(cores(strict)), set(), set())}
     found = []
     for start, first in enumerate(clauses):
         if first in kept:
@@ -51,7 +60,8 @@ def _judged(
     for run, (whole, _) in zip(runs, classifiers().classify([fold(join(run).text) for run in runs]), strict=True):
         scores = Scores({kind: (whole[kind] + head(run).scores[kind]) / 2 for kind in whole})
         is_told = not told.isdisjoint(run)
-        if judged := _judge_told(run, scores, not openings.isdisjoint(run)) if is_told else _judge(run, scores):
+        judged = _judge_told(run, scores, not openings.isdisjoint(run)) if is_told else _judge(run, scores)
+        if judged := judged or _judge_revision(run, scores):
             yield run, judged
 
 
@@ -74,7 +84,7 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
         return None
     if says("calling"):
         return "profile", max(scores.fact, KEEP)
-    if len(run) > 1 and says("reaction") and says("ailment") and not says("past"):
+    if len(run) > 1 and says("reaction") and (says("ailment") or scores.of(*HEALTH) > 0.15) and not says("past"):
         return scores.best(HEALTH), max(scores.fact, KEEP)
     if run[0].subject.kind in ("other", "pronoun") and run[0].has("naming") and run[0].text != run[0].said:
         return "family", max(scores.fact, KEEP)
@@ -98,6 +108,12 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
         return "family", max(sure, KEEP)
     if sure < (KEEP_SIGNALLED if signalled else KEEP) or (says("aside") and says("errand") and not says("time")):
         return None
+    if (
+        all(clause.has("aside") or clause.has("arriving") for clause in run)
+        and not signalled
+        and scores.of(*HEALTH) < KEEP
+    ):
+        return None
     kind = scores.best(HEALTH if scores.of(*HEALTH) > scores.of(*LIFE) + lived / 2 else LIFE)
     if kind in HEALTH:
         kind = "medication" if kind in ("diet", "activity") and says("medicine") else kind
@@ -118,6 +134,22 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     if unsure and (says("years") or (says("duration") and not dated)):
         return "profile", sure
     return ("event" if unsure and dated else kind), sure
+
+
+def _judge_revision(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
+    """A change or a correction needs less, since the old memory stands until it is proposed."""
+    said = join(run).text
+    change = revision_in(said).change or ("corrected" if any(clause.amends for clause in run) else "")
+    if not change or head(run).subject.kind == "outsider" or not any(clause.topic_words for clause in run):
+        return None
+    if head(run).has("weather") and head(run).subject.kind == "unsaid":
+        return None
+    if all(clause.has("correcting") and clause.size <= 6 for clause in run):
+        return None
+    needed = {"corrected": 0.1 if run[0].amends else KEEP_SIGNALLED, "cancelled": 0.15}.get(change, KEEP_CHANGE)
+    if scores.fact + scores["denial"] / 2 < needed:
+        return None
+    return ("plan" if change == "cancelled" else scores.best(FACTS)), max(scores.fact, KEEP)
 
 
 def _judge_told(run: Sequence[Clause], scores: Scores, opens: bool) -> tuple[str, float] | None:
@@ -147,7 +179,7 @@ def _propose(run: Sequence[Clause], kind: str, sure: float, earlier: Sequence[Cl
     return MemoryProposal(
         statement,
         cast(Category, kind),
-        about="other" if found.subject else "self",
+        about="other" if found.subject or found.unnamed else "self",
         subject=found.subject,
         time_phrase=_time_phrase(run),
         confidence=round(min(0.5 + sure / 2, 0.99), 2),

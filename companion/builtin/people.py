@@ -1,5 +1,6 @@
 """Whom a clause is about."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,7 +23,7 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
     """`names` are those that she has introduced in this conversation, folded."""
     preamble = lexicon["preamble"].match(folded)
     opening = preamble.end() if preamble else 0
-    if lexicon.has("calling", folded):
+    if lexicon.has("calling", folded) or lexicon.has("treating_her", folded):
         return Subject("self")
     people = mentions(folded, lexicon)
     if described := _described(folded, opening, people, lexicon):
@@ -50,7 +51,13 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
         candidates.append((me.start(), Subject("self")))
     if you and you.start() <= opening:
         candidates.append((you.start(), Subject("outsider")))
-    if (stranger := lexicon["stranger"].search(folded)) and not lexicon.has("me", folded[stranger.end() :]):
+    stranger = lexicon["stranger"].search(folded)
+    # In 我讨厌人家抽烟 the stranger is only what she minds.
+    if (
+        stranger
+        and not lexicon.has("me", folded[stranger.end() :])
+        and not (me and lexicon.has("liking", folded[me.end() : stranger.start()]))
+    ):
         # 我们楼有个人: whatever comes before only says where the stranger is.
         candidates.append(
             (stranger.start() if lexicon.has("towards", folded[: stranger.start()]) else -1, Subject("outsider"))
@@ -93,6 +100,10 @@ def _described(folded: str, opening: int, people: list[Mention], lexicon: Lexico
 def _leading_name(text: str, folded: str, opening: int, lexicon: Lexicon, names: frozenset[str]) -> Mention | None:
     """A bare given name in the subject's place: 桂芳血压高, Carol's a librarian."""
     if lexicon.language == "en":
+        # "My Jimmy" is someone of hers.
+        own = re.compile(r"(?:[Mm]y|[Oo]ur) ([A-Z][a-z]+)$").match(text, opening)
+        if own and not lexicon.has("not_name", own[1].lower()):
+            return Mention(opening, *own.span(1))
         word = lexicon["given_name"].match(folded, opening)
         if not word or not text[opening].isupper():
             return None

@@ -1,7 +1,7 @@
 """Bars the clauses that she did not assert of her own world: questions, suppositions, television."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from companion.builtin.clauses import Clause
 
@@ -16,7 +16,12 @@ def bar_unasserted(clauses: Sequence[Clause]) -> None:
         sentence = list(group)
         _bar_questions(sentence)
         _bar_suppositions(sentence)
+        # The "I" of a song or a leaflet is not she.
+        for clause in dropwhile(lambda clause: not clause.has("reading_out"), sentence):
+            clause.bar = clause.bar or "retold"
     _bar_retellings(clauses)
+    for _, group in groupby(clauses, key=lambda clause: clause.line):
+        _bar_irony(list(group))
     for before, clause in pairwise(clauses):
         if (
             clause.has("retracting")
@@ -24,6 +29,16 @@ def bar_unasserted(clauses: Sequence[Clause]) -> None:
             and (clause.line == before.line or clause.has("joking"))
         ):
             _bar_retracted(before, clause, clauses)
+
+
+def _bar_irony(line: Sequence[Clause]) -> None:
+    """A sentence that she scoffs at, or a liking that she goes on to curse."""
+    for _, group in groupby(line, key=lambda clause: clause.sentence):
+        sentence = list(group)
+        gushes = any(clause.has("gushing") for clause in sentence) and any(c.has("exasperated") for c in sentence[1:])
+        if gushes or any(clause.bar == "scoffed" for clause in sentence):
+            for clause in takewhile(lambda clause: not clause.has("in_truth"), sentence):
+                clause.bar = clause.bar or "scoffed"
 
 
 def _bar_retracted(before: Clause, retraction: Clause, clauses: Sequence[Clause]) -> None:
@@ -62,10 +77,12 @@ def _bar_suppositions(sentence: Sequence[Clause]) -> None:
 def _bar_retellings(clauses: Sequence[Clause]) -> None:
     """A plot sounds just like a life, so it lasts from its source until she speaks of herself or her own people."""
     lines_left, line = -1, None
-    for clause in clauses:
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         lines_left -= clause.line != line
         line = clause.line
-        if _names_a_source(clause):
+        # 那个连续剧啊 opens a plot, unless she goes on with herself.
+        opens_a_plot = clause.has("programme") and following and not following.has("me") and not following.has("liking")
+        if _names_a_source(clause) or opens_a_plot:
             lines_left = RETELLING_LINES
         elif _is_her_own(clause) or (lines_left < RETELLING_LINES and _stands_apart(clause)):
             lines_left = -1
@@ -74,6 +91,8 @@ def _bar_retellings(clauses: Sequence[Clause]) -> None:
 
 
 def _names_a_source(clause: Clause) -> bool:
+    if clause.has("reading_out"):
+        return True
     if clause.subject.kind == "self" and clause.scores.of("preference", "habit", "profile", "event") > 0.6:
         return False
     if clause.has("retelling"):
@@ -82,7 +101,7 @@ def _names_a_source(clause: Clause) -> bool:
 
 
 def _is_her_own(clause: Clause) -> bool:
-    return clause.has("me") and clause.scores["media"] < 0.5
+    return clause.has("me") and not clause.has("printed_me") and clause.scores["media"] < 0.5
 
 
 def _stands_apart(clause: Clause) -> bool:

@@ -16,7 +16,8 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
 from companion.builtin.classifiers import FACTS, HEALTH
 from companion.builtin.examples import Example, digest, read_examples
-from companion.builtin.features import clause_features, plain
+from companion.builtin.features import clause_features, plain, standing_features
+from companion.builtin.leaning import standing_samples
 from companion.builtin.lexicon import LANGUAGES, lexicon_of
 from memory.understanding.breaks import gap_features, tokens
 from providers.registry import local_embedder
@@ -24,6 +25,7 @@ from providers.text import fold
 
 WORDING_WEIGHT = 1.4
 """The length of a clause's n-gram vector, beside its embedding's 1."""
+SHAPE_WEIGHT = 2.0
 PUNCTUATION = re.compile(r"[，。,.] ?")
 
 
@@ -65,8 +67,25 @@ def train(destination: Path, breaks: Path) -> None:
         wording=(kinds.coef_.T[: len(features)] * WORDING_WEIGHT).round(2).astype(np.float16),
         meaning=kinds.coef_.T[len(features) :].astype(np.float16),
         bias=kinds.intercept_.astype(np.float32),
+        **_standing_weights(),
         ordinary_words=sorted(set(re.findall(r"\b[a-z]+\b", english))),
     )
+
+
+def _standing_weights() -> dict[str, Any]:
+    languages, texts, stands, weights = zip(*standing_samples(), strict=True)
+    texts = tuple(plain(text, lexicon_of(language)) for language, text in zip(languages, texts, strict=True))
+    sets = [standing_features(text, lexicon_of(language)) for language, text in zip(languages, texts, strict=True)]
+    names, shapes = _indicators(sets, at_least=3)
+    scale = sparse.diags([SHAPE_WEIGHT / len(features) ** 0.5 for features in sets])
+    matrix = sparse.hstack([scale @ shapes, local_embedder().embed(texts)], format="csr")
+    model = LogisticRegression(C=2, max_iter=500, class_weight="balanced").fit(matrix, stands, sample_weight=weights)
+    return {
+        "shape_features": names,
+        "shape": (model.coef_[0][: len(names)] * SHAPE_WEIGHT).round(2).astype(np.float16),
+        "substance": model.coef_[0][len(names) :].astype(np.float16),
+        "standing_bias": model.intercept_[0],
+    }
 
 
 def cross_validate() -> list[Accuracy]:

@@ -88,6 +88,8 @@ def _memory(memory: schema.Memory, window: Window) -> MemoryProposal:
         confidence=min(max(memory.confidence, 0.0), 1.0),
         importance=min(max(memory.importance, 0.0), 1.0),
         passing=memory.passing,
+        change="" if memory.change == "none" else memory.change,
+        replaces=memory.replaces.strip(),
     )
 
 

@@ -34,6 +34,8 @@ class Memory(Claim):
     confidence: float = Field(description="From 0 to 1.")
     importance: float = Field(description="From 0 to 1.")
     passing: bool = Field(description="Whether it will be over within days.")
+    change: Literal["none", "changed", "corrected", "cancelled"] = Field(description="What it does to an earlier fact.")
+    replaces: str = Field(description="Her words for the old value, exactly; empty if she gave none.")
 
 
 class StoryElement(Claim):

@@ -8,6 +8,7 @@ from companion.grounding.tokens import OPERATORS, PERSONS, STOPS, Token, tokenis
 Who = tuple[str, ...]
 """The keys that name a subject; 女儿的同事 has two."""
 HERSELF: Who = ()
+LONGEST_TOPIC = 4
 CONDITION_REACH = 4
 """Clauses that an "if" or a "he said" can govern."""
 
@@ -110,7 +111,12 @@ def parse(text: str, line: int = 0, inherited: Clause | None = None, earlier: Se
 def _split(tokens: list[Token]) -> Iterator[list[Token]]:
     start, last = 0, None
     for at, token in enumerate(tokens):
-        if last and not last.has("subject", "selves", *OPERATORS) and _begins_clause(tokens, at):
+        if (
+            last
+            and not last.has("subject", "selves", *OPERATORS)
+            and _begins_clause(tokens, at)
+            and not _is_topic(tokens[start:at], token)
+        ):
             yield tokens[start:at]
             start, last = at, None
         if at > start and last and token.has("openers") and not token.has("fillers", "degrees"):
@@ -122,10 +128,19 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
             start, last = at + 1, None
 
 
+def _is_topic(before: list[Token], subject: Token) -> bool:
+    """The 豆浆 of 豆浆我不喝了 is no clause of its own."""
+    named = [token for token in before if not token.optional]
+    is_a_thing = len(named) <= LONGEST_TOPIC and not any(
+        t.has("verb", "ailments", "hidden", "corrections", *PERSONS) for t in named
+    )
+    return subject.has("selves") and is_a_thing
+
+
 def _begins_clause(tokens: list[Token], at: int) -> bool:
     """Where unpunctuated speech starts afresh: at a connective, or at a person who has a predicate."""
     token, before, ahead = tokens[at], tokens[at - 1], tokens[at + 1 : at + 3]
-    if token.has("connectives"):
+    if token.has("connectives") or (before.has("corrections") and not token.key.isascii() and not token.has("free")):
         return True
     if token.key.isascii():
         return token.has("openers") and bool(ahead) and ahead[0].key in ("i", "we", "my", "he", "she", "they")

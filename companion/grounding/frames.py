@@ -6,7 +6,8 @@ from itertools import pairwise, takewhile
 
 from companion.grounding.choices import settled
 from companion.grounding.clauses import Clause
-from companion.grounding.lexicon import entries, standing_for
+from companion.grounding.echoing import echoed
+from companion.grounding.lexicon import entries, pattern, standing_for
 from companion.grounding.tokens import OPERATORS, PERSONS, Token, lemma, tokenise
 
 LONGEST_ANSWER = 14
@@ -90,22 +91,32 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
 
 
 def choice_frame(question: Sequence[Clause], asked: str, reply: Sequence[Clause], said: str) -> Frame | None:
-    """The question less the option that she passed over. `asked` and `said` are the two turns."""
+    """The question as her choice or her echo settles it. `asked` and `said` are the two turns."""
     spoken = [clause for clause in reply if not clause.is_filler]
+    if len(spoken) > 1 and len(spoken[0].tokens) == 1 and spoken[0].tokens[0].key in ("no", "not"):
+        spoken = spoken[1:]
     if not spoken or spoken[0].asks or not _may_lend([token for clause in question for token in clause.tokens]):
         return None
     if any(
         clause.has("corrections") or (clause.has("negations") and len(clause.tokens) <= 3) for clause in spoken[1:2]
     ):
         return None
-    tokens = tokenise(settled(asked[question[0].start : question[-1].end], said[spoken[0].start : spoken[0].end]))
+    exchange = asked[question[0].start : question[-1].end], said[spoken[0].start : spoken[0].end]
+    tokens = tokenise(settled(*exchange)) or [t for t in tokenise(echoed(*exchange)) if not t.has("selves")]
     return Frame(spoken[0], _required(tokens), _spare(tokens), is_past=False, affirmed=True) if tokens else None
 
 
 def _may_lend(tokens: Sequence[Token]) -> bool:
     return 0 < len(tokens) <= LONGEST_FRAME and not any(
-        token.has("leading", "hidden", "premises") or (token.key == "when" and at) for at, token in enumerate(tokens)
+        token.has("leading", "hidden") or _is_premise(tokens, at) or (token.key == "when" and at)
+        for at, token in enumerate(tokens)
     )
+
+
+def _is_premise(tokens: Sequence[Token], at: int) -> bool:
+    """您当劳模那年 supposes something of her; 您年轻的时候 does not."""
+    before = "".join(token.key for token in tokens[max(at - 3, 0) : at])
+    return tokens[at].has("premises") and not pattern("once_young").search(before)
 
 
 def _is_past(tokens: Sequence[Token]) -> bool:

@@ -16,6 +16,7 @@ from companion.extraction.proposals import (
     StoryProposal,
 )
 from companion.grounding import attribution
+from companion.grounding.changes import Revision, settle
 from companion.grounding.clauses import HERSELF, Clause, Who, parse
 from companion.grounding.evidence import Transcript, Unsupported
 from companion.grounding.fallback import can_stand_in, own_words, related_clauses, title_from
@@ -77,8 +78,18 @@ class _Gate:
         time_phrase = attribution.when(memory.time_phrase, found, evidence, self.transcript)
         if memory.time_phrase and not time_phrase:
             reasons.append("time_phrase")
+        change, replaces = self._revision(memory, statement)
+        if (memory.change and not change) or (memory.replaces and not replaces):
+            reasons.append("change")
         self.rejections += [Rejection("memory", reason, fell_back=True) for reason in dict.fromkeys(reasons)]
-        return replace(memory, statement=statement, about=about, subject=subject, time_phrase=time_phrase)
+        memory = replace(memory, statement=statement, about=about, subject=subject, time_phrase=time_phrase)
+        return replace(memory, change=change, replaces=replaces)
+
+    def _revision(self, memory: MemoryProposal, statement: Statement) -> Revision:
+        last = max(statement.quotes, key=lambda quote: (quote.line, quote.end))
+        start = min(quote.start for quote in statement.quotes if quote.line == last.line)
+        turn = self.transcript.lines[last.line].text
+        return settle(Revision(memory.change, memory.replaces), statement.text, turn[:start], turn[last.end :])
 
     def prose(self, item: Item, statements: Iterable[Statement]) -> tuple[Statement, ...]:
         """Sentences that are read in a row, so that one may go on with the subject of the last."""

@@ -26,7 +26,8 @@ def lists(section: str) -> frozenset[str]:
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(re.sub(r"\n\s*", "", file["patterns"][name]) for file in _files()))
+    sources = [file["patterns"][name] for file in _files() if name in file["patterns"]]
+    return re.compile("|".join(re.sub(r"\n\s*", "", source) for source in sources))
 
 
 @cache

@@ -105,7 +105,9 @@ class _Search:
         return clauses[clauses.index(used[-1]) + 1 :] if used else clauses
 
     def _is_whole(self, used: tuple[Clause, ...]) -> bool:
-        if any(needed not in used for clause in used for needed in clause.needs):
+        # The frame that her "no, not any more" settles holds the denial already.
+        settled = self.frame.answer if self.frame and self.frame.affirmed and self.frame.governs else None
+        if any(needed not in used for clause in used if clause != settled for needed in clause.needs):
             return self._refuse("cropped")
         if any(frame.governs and frame.answer in used and not frame.answer.subject for frame in self.evidence.frames):
             return self.frame is not None or self._refuse("cropped")

@@ -81,6 +81,7 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         unfinished = lexicon.has("unfinished", before.text) or before.text.endswith("我")
         unfinished |= before.text.endswith("的") and word.text[0] in "那这"
         unfinished |= bool(lexicon["relation"].fullmatch(before.text) and lexicon["named"].match(text, word.start))
+        unfinished |= before.text.endswith("给")
         stranded = unfinished or lexicon["object_first"].match(text, word.start)
         if (described := lexicon["unnamed"].match(text[last:].lstrip())) and word.start < last + described.end():
             continue

@@ -1,5 +1,7 @@
 """Short ways to write a conversation."""
 
+from dataclasses import replace
+
 from companion.builtin.extractor import BuiltinExtractor
 from companion.extraction.proposals import Dialogue, Line
 
@@ -16,7 +18,9 @@ def dialogue(*turns, language="zh-Hans"):
 
 
 def extract(*turns, language="zh-Hans"):
-    return BuiltinExtractor().extract(dialogue(*turns, language=language))
+    """Less the fragments, which count only beside her stored stories."""
+    found = BuiltinExtractor().extract(dialogue(*turns, language=language))
+    return replace(found, stories=tuple(story for story in found.stories if not story.slight))
 
 
 def remembered(*turns):

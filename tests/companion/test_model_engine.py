@@ -25,7 +25,16 @@ def claim(text, turn, quote):
 
 
 def findings(*claims, story=None):
-    usual = {"about": "self", "subject": "", "time_phrase": "", "confidence": 0.9, "importance": 0.5, "passing": False}
+    usual = {
+        "about": "self",
+        "subject": "",
+        "time_phrase": "",
+        "confidence": 0.9,
+        "importance": 0.5,
+        "passing": False,
+        "change": "none",
+        "replaces": "",
+    }
     told = {"title": story, "topic": "work", "sentences": claims, "elements": [], "follow_up": None, "continues": False}
     return {
         "memories": [one | usual | {"category": "preference"} for one in claims],

@@ -34,7 +34,15 @@ def claim(text, turn, quote=None):
 
 
 def memory(*args):
-    fields = {"category": "event", "about": "self", "subject": "", "time_phrase": "", "passing": False}
+    fields = {
+        "category": "event",
+        "about": "self",
+        "subject": "",
+        "time_phrase": "",
+        "passing": False,
+        "change": "none",
+        "replaces": "",
+    }
     return claim(*args) | fields | {"confidence": 7, "importance": 0.5}
 
 
@@ -107,7 +115,7 @@ def test_the_prompts_examples_pass_the_gate_untouched():
     chat = ScriptedChat(lambda _: {})
     ModelExtractor(chat).extract(scene("你好")[0])
     examples = re.findall(r"Input:\n(.+)\n\nOutput:\n(.+)", chat.prompt)
-    assert len(examples) == 3
+    assert len(examples) == 4
     for request, answer in ((json.loads(part) for part in example) for example in examples):
         dialogue = Dialogue(request["language"], [Line(*turn.values()) for turn in request["turns"]])
         extraction = extract(dialogue, **answer)

@@ -1,0 +1,131 @@
+"""Whether a statement can be read alone. Real talk is full of clauses that sound like facts and lean on others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from companion.builtin.classifiers import classifiers
+from companion.builtin.clauses import Clause, join
+from companion.builtin.facts import is_lead
+from companion.grounding.changes import revision_in
+from memory.understanding import find_places
+from providers.text import fold
+
+SURROUNDINGS = 16
+"""Clauses on each side that show how she is talking."""
+RAMBLING = 8
+"""The looseness of those clauses from which the talk counts as rambling."""
+STANDS = 0.4
+STANDS_UNSAID = 0.45
+"""For a statement with no subject, which in rambling talk is mostly not about her."""
+LONGER = 0.05
+"""How much less sure a fuller statement may be, for each clause that it adds, and still be preferred."""
+
+
+def rambling(clauses: Sequence[Clause]) -> set[Clause]:
+    """The clauses amid loose talk, where neither an unsaid subject nor an unsaid object can be taken for granted."""
+    loose = [0, *accumulate(map(_looseness, clauses))]
+    width = 2 * SURROUNDINGS
+    starts = (max(min(at - SURROUNDINGS, len(clauses) - width), 0) for at in range(len(clauses)))
+    return {
+        clause
+        for clause, start in zip(clauses, starts, strict=True)
+        if loose[min(start + width, len(clauses))] - loose[start] >= RAMBLING
+    }
+
+
+def _looseness(clause: Clause) -> float:
+    """Small talk and bare answers are found beside plain facts too, so they count for less than halting does."""
+    if clause.has("broken_off") or clause.has("stammering"):
+        return 2
+    if clause.scores["opinion"] > 0.4 or clause.has("pointing"):
+        return 1
+    return 0.5 if clause.scores.of("fragment", "chat", "question") > 0.5 else 0
+
+
+def trimmed(run: Sequence[Clause]) -> list[Clause]:
+    """Without false starts, and without a last clause that she never finished."""
+    kept = [clause for clause, following in pairwise(run) if not _restarts(clause, following)] + [run[-1]]
+    while len(kept) > 1 and kept[-1].has("broken_off") and not kept[-1].has("negation"):
+        kept.pop()
+    return kept
+
+
+def _restarts(clause: Clause, following: Clause) -> bool:
+    return not following.run_on and following.folded.startswith(clause.folded) and not clause.support
+
+
+def is_about_nobody(run: Sequence[Clause]) -> bool:
+    """It is hearsay, or about people in general or the listener."""
+    if any(clause.has("me") or clause.addressed for clause in run):
+        return False
+    if run[0].has("hearsay") and all(clause.subject.kind == "unsaid" for clause in run):
+        return True
+    return run[0].has("people_at_large") or (run[0].has("about_you") and not run[0].has("manner"))
+
+
+def cores(runs: Sequence[Sequence[Clause]]) -> Iterator[list[Clause]]:
+    """From each run, the stretch that best stands alone, if any does."""
+    options = [list(_stretches(run)) for run in runs]
+    chances = iter(classifiers().standing([fold(join(part).text) for parts in options for part in parts]))
+    for parts in options:
+        scored = [(next(chances), part) for part in parts]
+        standing = [(chance + LONGER * len(part), part) for chance, part in scored if chance >= _needed(part)]
+        if standing:
+            yield max(standing, key=lambda each: each[0])[1]
+
+
+def _needed(part: Sequence[Clause]) -> float:
+    said = any(clause.subject.kind == "self" or _is_her_relative(clause) for clause in part)
+    return STANDS if said else STANDS_UNSAID
+
+
+def _is_her_relative(clause: Clause) -> bool:
+    mention = clause.subject.mention
+    return bool(mention and clause.lexicon.has("me", clause.folded[mention.start : mention.name_start]))
+
+
+def _stretches(run: Sequence[Clause]) -> Iterator[list[Clause]]:
+    for start in range(len(run)):
+        for end in range(start + 1, len(run) + 1):
+            part = list(run[start:end])
+            if _is_faulty(part[-1]):
+                break
+            if _may_part(run[:start], part, run[end:]) and _is_whole(part):
+                yield part
+
+
+def _is_faulty(clause: Clause) -> bool:
+    return any(map(clause.has, ("broken_off", "you", "pointing", "stammering"))) or clause.subject.kind == "outsider"
+
+
+def _may_part(before: Sequence[Clause], part: Sequence[Clause], after: Sequence[Clause]) -> bool:
+    """What is left out must not be the part's subject, its time or its undoing."""
+    if after and (after[0].has("given_up") or (after[0].has("reversing") and after[0].size <= 6)):
+        return False
+    if part[0].subject.kind == "unsaid" and any(clause.subject.kind != "unsaid" for clause in before):
+        return False
+    return not (before and is_lead(before[-1]) and before[-1].has("past") and not part[0].has("past"))
+
+
+def _is_whole(part: Sequence[Clause]) -> bool:
+    first, text = part[0], fold(join(part).text)
+    if is_lead(part[-1]) or first.subject.kind == "pronoun" or is_about_nobody(part):
+        return False
+    if any(clause.has("pronoun") for clause in part) and not _is_her_relative(first):
+        return False
+    if first.subject.kind == "other" and not _is_her_relative(first) and first.has("anyones_kin"):
+        return False
+    names = first.lexicon.content_words(re.sub(first.lexicon["empty_words"], " ", text))
+    return (bool(names) or first.lexicon.has("identity", text)) and _has_a_hook(part, text)
+
+
+def _has_a_hook(part: Sequence[Clause], text: str) -> bool:
+    first = part[0]
+    if first.lexicon.has("hook", text) or (revision_in(text).change and first.subject.kind == "self"):
+        return True
+    # A named place, with a time or a relative to tie it to her life.
+    named = any(not place.vague for place in find_places(text))
+    return named and (
+        first.subject.kind == "other" or any(first.lexicon.has(when, text) for when in ("time", "future"))
+    )
