@@ -13,6 +13,8 @@ from django.db.models import QuerySet
 from companion import boundaries
 from companion.brief import selector
 from companion.brief.types import Brief
+from companion.replies.lexicon import parse
+from companion.replies.limits import Limits
 from companion.replies.moment import Moment
 from core.access import Scope
 from memory.models import Memory
@@ -66,7 +68,13 @@ def _begin(scope: Scope, text: str) -> tuple[Enquiry, QuerySet[Memory]]:
 
 
 def _may_raise(brief: Brief) -> Callable[[str, str], bool]:
-    return lambda text, category: True
+    """Tiring of a subject must not cost her a warning about a medicine or an allergy."""
+    limits = Limits.of(brief)
+    return lambda text, category: (
+        category == Memory.Category.MEDICATION
+        or not limits.touches(text)
+        or (bool(category) and parse(text, brief.language).has("listening.allergy"))
+    )
 
 
 async def _read(work: Callable[[], T]) -> T:

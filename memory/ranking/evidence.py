@@ -112,7 +112,7 @@ def by_meaning(index: Index, query: Query, asked: Reading) -> Scores:
         # A vague remark lies near everything; only standing out from the rest counts.
         sample = found.cosines[:, :: math.ceil(len(found.places) / 1000)]
         baseline = np.maximum(np.median(sample, axis=1, keepdims=True), found.usual)
-        cosines = found.cosines - 0.7 * index.centrality(embedder, pieces.shape[1])[found.places]
+        cosines = found.cosines - 0.7 * found.centrality
         lift = ((cosines - baseline) / np.maximum(1 - baseline, 0.05)).max(0)
         # Among many memories, some lie near by chance.
         chance = 0.05 * math.log(len(found.places))

@@ -1,7 +1,7 @@
 """One elder's memories, or her turns, as arrays. An index never changes, so threads share it freely."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 from zlib import crc32
@@ -9,13 +9,14 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.ranking.segments import FACTS, TERMS, Document, Scores, Segment, Vectors
+from memory.ranking.segments import FACTS, TERMS, Document, Scores, Segment, Space, SpaceKey, Vectors, cosines
 
 Flags = NDArray[np.bool_]
 Places = NDArray[np.int32]
 
 MOST_RECENT = 1024
 """A change rebuilds only the recent segment. Past this size it is merged into the settled one."""
+_FEWEST_FOR_SCALE = 4
 
 
 def code(term: str) -> int:
@@ -34,6 +35,8 @@ class Nearness:
     cosines: Vectors
     usual: float | None
     """How near its documents lie to one another. Each embedder has its own scale."""
+    centrality: Scores
+    """How much nearer than most each one lies to the rest. A vague sentence lies near everything."""
 
 
 @dataclass(frozen=True)
@@ -127,35 +130,35 @@ class Index:
             flags &= self.having(term)
         return flags
 
-    def centrality(self, embedder: str, width: int) -> Scores:
-        """How much nearer than most each document lies to the rest. A vague one lies near everything."""
-        if (embedder, width) not in self._centralities:
-            spaces = (segment.spaces.get((embedder, width)) for segment in (self.settled, self.recent))
-            centre = np.concatenate([space.matrix[:256] for space in spaces if space]).mean(0, keepdims=True)
-            scores = self.zeros()
-            if found := self.nearness(embedder, centre):
-                scores[found.places] = found.cosines[0] - np.median(found.cosines)
-            self._centralities[embedder, width] = scores
-        return self._centralities[embedder, width]
-
-    @cached_property
-    def _centralities(self) -> dict[tuple[str, int], Scores]:
-        return {}
-
     def nearness(self, embedder: str, pieces: Vectors) -> Nearness | None:
         key = (embedder, pieces.shape[1])
-        spaces = [
-            (segment.spaces[key], offset)
-            for segment, offset in ((self.settled, 0), (self.recent, len(self.settled)))
-            if key in segment.spaces
-        ]
-        if not spaces:
+        if key not in self._landscapes:
+            self._landscapes[key] = self._survey(key)
+        if (known := self._landscapes[key]) is None:
             return None
-        places = np.concatenate([space.owners + offset for space, offset in spaces])
-        cosines = np.concatenate([space.cosines(pieces) for space, _offset in spaces], axis=1)
+        return replace(known, cosines=self._cosines(key, pieces)[1])
+
+    @cached_property
+    def _landscapes(self) -> dict[SpaceKey, Nearness | None]:
+        """What holds for every query."""
+        return {}
+
+    def _survey(self, key: SpaceKey) -> Nearness | None:
+        samples = [space.sample(self.alive[offset:]) for space, offset in self._spaces(key)]
+        if not sum(map(len, samples)):
+            return None
+        sample = np.concatenate(samples)
+        among = cosines(sample, sample)[np.triu_indices(len(sample), 1)]
+        places, to_centre = self._cosines(key, sample.mean(0, keepdims=True))
+        usual = float(np.median(among)) if len(sample) >= _FEWEST_FOR_SCALE else None
+        return Nearness(places, to_centre, usual, to_centre[0] - np.median(to_centre))
+
+    def _cosines(self, key: SpaceKey, pieces: Vectors) -> tuple[Places, Vectors]:
+        places = np.concatenate([space.owners + offset for space, offset in self._spaces(key)])
+        found = np.concatenate([space.cosines(pieces) for space, _offset in self._spaces(key)], axis=1)
         living = self.alive[places]
-        if not living.any():
-            return None
-        sample = np.concatenate([space.sample(self.alive[offset:]) for space, offset in spaces])
-        among = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
-        return Nearness(places[living], cosines[:, living], float(np.median(among)) if len(sample) >= 4 else None)
+        return places[living], found[:, living]
+
+    def _spaces(self, key: SpaceKey) -> list[tuple[Space, int]]:
+        placed = ((self.settled, 0), (self.recent, len(self.settled)))
+        return [(segment.spaces[key], offset) for segment, offset in placed if key in segment.spaces]

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 Scores = NDArray[np.float32]
+SpaceKey = tuple[str, int]
+"""An embedder, and the width of its vectors."""
 
 TERMS = np.dtype([("code", "<u4"), ("weight", "<f4")])
 _BYTES_AN_ID = 200
@@ -44,6 +46,12 @@ class Document(NamedTuple):
     """One unit row for each piece of its text."""
 
 
+def cosines(few: Vectors, many: Vectors) -> Vectors:
+    """Not a matrix product: BLAS would share that among threads, which stall each other on a busy server."""
+    found: Vectors = np.vecdot(many[:, None], few).T
+    return found
+
+
 @dataclass(frozen=True)
 class Space:
     """The vectors of one embedder. A document's rows lie together, from its place in `starts`."""
@@ -61,7 +69,7 @@ class Space:
 
     def cosines(self, pieces: Vectors) -> Vectors:
         """A document is as near as its nearest piece."""
-        found: Vectors = (self.matrix @ pieces.T).T
+        found = cosines(pieces, self.matrix)
         return found if len(self.starts) == len(self.matrix) else np.maximum.reduceat(found, self.starts, axis=1)
 
     def sample(self, alive: NDArray[np.bool_]) -> Vectors:
@@ -76,15 +84,14 @@ class Segment:
     codes: NDArray[np.uint32]
     owners: NDArray[np.int32]
     weights: Scores
-    spaces: dict[tuple[str, int], Space]
-    """By embedder and width."""
+    spaces: dict[SpaceKey, Space]
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> Self:
         terms = np.frombuffer(b"".join(document.terms for document in documents), TERMS)
         sizes = [len(document.terms) // TERMS.itemsize for document in documents]
         owners = np.repeat(np.arange(len(documents), dtype=np.int32), sizes)
-        embedded: dict[tuple[str, int], dict[int, Vectors]] = defaultdict(dict)
+        embedded: dict[SpaceKey, dict[int, Vectors]] = defaultdict(dict)
         for place, document in enumerate(documents):
             if document.vectors is not None:
                 embedded[document.embedder, document.vectors.shape[1]][place] = document.vectors

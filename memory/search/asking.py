@@ -15,9 +15,8 @@ from django.utils.translation import gettext as _
 from core import clock, conversations
 from core.access import Scope
 from core.logs import describe
-from memory.graph import aliases
 from memory.ranking.query import Query, thoughts
-from memory.search import periods
+from memory.search import people, periods
 from memory.times import Lean
 from providers import registry
 from providers.ports import ProviderError, Vectors
@@ -43,7 +42,7 @@ def query(scope: Scope, text: str, lean: Lean | None = None) -> Query:
     return Query(
         text,
         now.timestamp(),
-        aliases=sorted(aliases.expand(text, aliases.groups(scope))),
+        aliases=people.other_names(scope, text),
         periods=periods.named_in(text, scope.elder, now, lean),
         herself=scope.elder.name,
     )

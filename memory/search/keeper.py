@@ -6,7 +6,7 @@ from typing import Any
 from core import jobs
 from core.access import Scope
 from core.models import Elder, Span
-from memory.search import cache, indexing
+from memory.search import cache, indexing, people
 
 
 def export(scope: Scope) -> dict[str, Any]:
@@ -16,6 +16,7 @@ def export(scope: Scope) -> dict[str, Any]:
 
 def erase(elder: Elder) -> None:
     cache.drop(elder.pk)
+    people.drop(elder.pk)
 
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
