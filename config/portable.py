@@ -1,29 +1,44 @@
 """What travels in an archive besides her conversations. Listing a table here is a decision that it leaks nothing."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from companion.care import reminders
 from companion.care.models import Hearing, Reminder
+from companion.guide import family
+from companion.guide.models import AskedQuestion, Boundary, FamilyAnswer, FamilyQuestion
 from companion.models import DeclinedTopic, ExtractionRun, SummarySentence
+from core.access import Scope
 from core.archive.portable import after_import, register
 from memory import changes
 from memory import reading as memories
-from memory.models import Memory
+from memory.graph import renaming
+from memory.graph.models import Mend
+from memory.models import Deletion, Key, Memory, Verdict
+from memory.observations import reading as observations
+from memory.observations.models import Interest, Observation
 from stories import reading as stories
-from stories.models import StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
+from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
+
+AS_THE_SCOPE_GIVES_THEM = (
+    *(Verdict, Key, Deletion, Interest),
+    *(StoryRevision, StorySentence, PolishedSentence, StoryElement, StoryQuestion),
+    *(SummarySentence, DeclinedTopic, Boundary, AskedQuestion, FamilyAnswer, Hearing),
+)
 
 
 def list_tables() -> None:
-    # A deleted memory is an empty marker, and travels so that no rerun restores it.
-    register(
-        Memory,
-        lambda scope: scope.rows(Memory).filter(Q(pk__in=memories.readable(scope)) | Q(status=Memory.Status.DELETED)),
-        left_out=("vector", "embedder"),
-    )
+    register(Memory, _memories, left_out=("vector", "embedder"))
     register(StoryThread, stories.threads)
     register(Reminder, reminders.visible)
-    for model in (StoryRevision, StorySentence, StoryElement, StoryQuestion, Hearing):
-        register(model)
-    for model in (ExtractionRun, SummarySentence, DeclinedTopic):
+    register(FamilyQuestion, family.questions)
+    register(Observation, observations.readable)
+    register(Mend, renaming.mends)
+    register(ExtractionRun, left_out=("rejections",))
+    for model in AS_THE_SCOPE_GIVES_THEM:
         register(model)
     after_import.append(changes.note)
+
+
+def _memories(scope: Scope) -> QuerySet[Memory]:
+    """A deleted one is an empty marker, and travels so that no rerun restores it."""
+    return scope.rows(Memory).filter(Q(pk__in=memories.readable(scope)) | Q(status=Memory.Status.DELETED))

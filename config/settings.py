@@ -173,6 +173,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     # Names for the choices whose fields share a name.
     "ENUM_NAME_OVERRIDES": {
+        "BoundaryKind": "companion.guide.models.Boundary.Kind",
+        "FamilyQuestionState": "companion.guide.models.FamilyQuestion.State",
         "ConsentKind": "core.models.Consent.Kind",
         "DeviceKind": "devices.models.Device.Kind",
         "MemoryStatus": "memory.api.memories.LISTED_STATUSES",

@@ -28,10 +28,6 @@ class Occasion(Shape):
     undelivered = serializers.BooleanField(help_text="Its day has passed, and she never heard it.")
 
 
-class Occasions(Shape):
-    occasions = Occasion(many=True)
-
-
 class NewReminder(Body):
     text = serializers.CharField(max_length=models.LONGEST_TEXT)
     day = serializers.DateField()
@@ -56,11 +52,10 @@ class CareFacts(Shape):
 
 
 class RemindersView(ApiView):
-    @operation("care", "list_reminders", returns=Occasions)
+    @operation("care", "list_reminders", returns=Occasion(many=True))
     def get(self, request: Request, elder_id: UUID) -> Response:
         """By day: each that fell in the last month or falls today, and the next of every reminder."""
-        occasions = reminders.occasions(access_elder(self.user, elder_id, Purpose.VIEW))
-        return Response(Occasions({"occasions": occasions}).data)
+        return self.listing(Occasion, reminders.occasions(access_elder(self.user, elder_id, Purpose.VIEW)))
 
     @operation("care", "add_reminder", body=NewReminder, returns=Reminder, status=201)
     def post(self, request: Request, elder_id: UUID) -> Response:

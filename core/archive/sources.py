@@ -18,7 +18,7 @@ WITHHELD = (Mark.Kind.SEALED, Mark.Kind.RETRACTED)
 def register() -> None:
     portable.register(Conversation, Scope.conversations, left_out=("device_id",))
     portable.register(Recording, _audible, left_out=("content_type",))
-    portable.register(Turn, lambda scope: scope.turns().prefetch_related(None), left_out=("timings",))
+    portable.register(Turn, Scope.turns, left_out=("timings",))
     portable.register(Span)
     portable.register(Mark)
 

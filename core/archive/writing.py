@@ -50,7 +50,13 @@ def _checked_again(scope: Scope) -> Scope:
 
 def _dump(scope: Scope) -> Dump:
     dump = {
-        label: list(table.rows(scope).order_by("pk").distinct().values(*(field.attname for field in table.fields)))
+        label: list(
+            table.rows(scope)
+            .prefetch_related(None)
+            .order_by("pk")
+            .distinct()
+            .values(*(field.attname for field in table.fields))
+        )
         for label, table in portable.listed.items()
     }
     sources.redact(dump)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -110,10 +110,7 @@ def menu(scope: Scope, path: str) -> Menu:
         found = []
         for route, label, about, offered in sections:
             if offered(scope):
-                try:
-                    url = reverse(route, args=[scope.elder.pk])
-                except NoReverseMatch:
-                    continue
+                url = reverse(route, args=[scope.elder.pk])
                 found.append(
                     Link(route, label, about, url, path == url if route == "overview" else path.startswith(url))
                 )

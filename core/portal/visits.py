@@ -13,13 +13,21 @@ PAGE_SIZE = 200
 PARTS = {
     _("Overview"): ("", "more", "week"),
     _("Stories"): ("stories", "story-threads", "timeline"),
-    _("Memories"): ("memories",),
+    _("Memories"): ("memories", "memory-review", "recall"),
     _("Conversations"): ("conversations",),
-    _("Voice recordings"): ("voice", "turns"),
+    _("Voice recordings"): ("voice",),
+    _("Search"): ("search",),
+    _("Profile"): ("profile", "graph", "persons", "mended-names"),
+    _("Ask them"): ("questions",),
+    _("Alerts"): ("alerts",),
+    _("Health"): ("health",),
+    _("Notes"): ("observations", "interests"),
+    _("Topics to avoid"): ("boundaries", "declined-topics"),
     _("About me"): ("about-me", "care-facts"),
     _("Reminders"): ("reminders", "birthdays"),
+    _("Move a call"): ("misfiled", "movable-conversations"),
     _("Download or erase"): ("data", "export", "archive", "words", "recordings"),
-    _("Access log"): ("visits",),
+    _("History"): ("history", "audit-events", "visits"),
 }
 LABELS = {part: label for label, parts in PARTS.items() for part in parts}
 

@@ -1,36 +1,46 @@
 """One elder at a glance."""
 
-from django.http import HttpRequest, HttpResponse
+from datetime import timedelta
+
+from django.http import HttpResponse
 
 from companion import summaries
+from companion.care import reminders
 from companion.portal.views import described
 from core import conversations, invitations
 from core.access import Purpose, Scope
-from core.portal.pages import elder_page, show
-from devices import pairing
+from core.portal.pages import SignedInRequest, elder_page, show
+from devices import glances
+from devices.portal import badges
 from memory import reading as memories
-from memory.models import Memory
 from stories import reading as stories
 from stories.models import StoryRevision
-from stories.portal.views import with_texts
+from stories.portal.shelves import with_texts
 
 NEW_STORIES = 2
 NEW_MEMORIES = 4
+MISSED_FOR = timedelta(days=4)
 
 
 @elder_page(Purpose.VIEW)
-def overview(request: HttpRequest, scope: Scope) -> HttpResponse:
-    talks = conversations.talks(scope)
+def overview(request: SignedInRequest, scope: Scope) -> HttpResponse:
+    talks, (glance,) = conversations.talks(scope), glances.of(request.user, elder=scope.elder)
+    today, occasions = reminders.today(scope.elder), [] if scope.is_memorial else reminders.occasions(scope)
     return show(
         request,
         scope,
         "overview",
-        consented=scope.elder.consents.exists(),
-        paired=pairing.devices_of(scope).exists(),
+        glance=glance,
+        badges=badges.of(glance),
+        occasions=[
+            each for each in occasions if each.day == today or (each.undelivered and today - each.day < MISSED_FOR)
+        ],
+        consented=glance.was_asked,
+        paired=glance.paired or scope.elder.ward_id is not None,
         alone=invitations.caregivers(scope).count() == 1,
         last_talk=next(iter(described(scope, list(talks[:1]))), None),
         working=summaries.unextracted(talks).exclude(ended_at=None).exists(),
-        doubtful_memories=memories.listed(scope).filter(status=Memory.Status.REVIEW).count(),
+        doubtful_memories=memories.doubtful(scope).count(),
         drafts=stories.threads(scope).filter(latest__status=StoryRevision.Status.DRAFT).count(),
         stories=with_texts(scope, list(stories.standing(scope)[:NEW_STORIES])),
         memories=memories.current(scope).order_by("-said_at")[:NEW_MEMORIES],

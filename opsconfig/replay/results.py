@@ -3,12 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
+from companion import boundaries
 from companion.brief.types import Brief
+from companion.care import reminders
+from companion.safety import reading as safety
 from companion.summaries import summaries
 from core import conversations, overlays
 from core.access import Scope
 from core.models import Span
 from memory import reading as memory_reading
+from memory.graph import reading as graph
+from memory.graph.profile import reading as profile
+from stories import questions
 from stories import reading as story_reading
 
 
@@ -57,6 +63,13 @@ def family_view(scope: Scope) -> list[str]:
         *(memory.content for memory in memory_reading.listed(scope)),
         *(thread.title for thread in stories),
         *story_reading.texts(scope, stories).values(),
+        *(sentence.text for thread in stories for sentence in story_reading.polished(scope, thread.latest_id)),
+        *(question.text for thread in stories for question in questions.of(scope, thread)),
+        *(sentence.text for sentence in profile.sentences(scope)),
+        *(name for node in graph.nodes(scope) for name in (node.name, *node.aliases)),
+        *(topic.text for topic in boundaries.declined_topics(scope) if topic.text),
+        *(reminder.text for reminder in reminders.visible(scope)),
+        *safety.texts(scope),
     ]
 
 

@@ -91,7 +91,7 @@ def test_a_role_does_no_more_than_it_allows(mother, operations, role):
         if method == "GET" and name not in OWNERS_ONLY:
             response = caller.send(method, path)
             assert response.status_code == 200 and "no-store" in response["Cache-Control"]
-        elif role == Role.READER or name not in EDITS:
+        elif furnishings.API_PURPOSES.get(name) != "view" and (role == Role.READER or name not in EDITS):
             caller.refused(403, method, path, BROKEN)
     caller.refused(403, "POST", f"organisations/{mother.organisation_id}/invitations")
     assert not AuditEvent.objects.exists()
