@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy as _
 from core.models import Elder
 from core.models.base import Row
 
-MAX_ARTICLE = 2000
+MAX_ARTICLE = 300
+"""It may be spoken whole, and must fit beside her brief."""
 
 
 class Layer(models.TextChoices):
