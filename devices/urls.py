@@ -8,6 +8,7 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("talk/", views.talk, name="talk"),
     path("talk/status/", views.status, name="talk-status"),
+    path("talk/photo/", views.photo, name="talk-photo"),
     path("talk/me/", her_say.home, name="mine"),
     path("talk/me/speech/", her_say.speech, name="my_speech"),
     path("talk/me/memories/", her_memories.memories, name="my_memories"),

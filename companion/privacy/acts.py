@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from companion import boundaries, echoes
+from companion import boundaries
 from companion.acts import Act, Outcome, Said
 from companion.brief.types import Brief
 from companion.privacy import hearing, pairings, requests, wishes
@@ -119,7 +119,7 @@ class Reciting(Act):
 
     def played(self, scope: Scope, text: str, turn: Turn | None) -> None:
         if turn and self._recited:
-            echoes.note(turn, self._recited)
+            turn.echoes.add(*(span for memory in self._recited for span in memory.spans.all()))
         self._recited = []
 
 

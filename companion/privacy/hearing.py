@@ -11,7 +11,7 @@ from companion.privacy.history import History
 from companion.privacy.models import Wish
 from companion.privacy.reach import LONGEST_PASSAGE, carries_on, reach_of, topic_under
 from companion.privacy.requests import Request, find_request
-from companion.privacy.sentences import Sentence, Topic, retells, sentences_of, topic_of, weight
+from companion.privacy.sentences import Sentence, Topic, retells, sentences_of, weight
 from core import overlays
 from core.access import Scope
 from core.models import Mark, Speaker, Turn
@@ -55,13 +55,14 @@ def overhear(scope: Scope, turn: Turn) -> None:
 
 
 def _grant(scope: Scope, turn: Turn, request: Request, device_id: UUID | None) -> Result:
-    reach = reach_of(request, History(scope, turn))
+    reach = reach_of(request, history := History(scope, turn))
     period = wishes.UNDO_PERIOD_FOR_EVERYTHING if reach.everything else wishes.UNDO_PERIOD
     wish = wishes.make(scope, request.ask, turn, period, device_id=device_id, announced=reach.awaited)
     if reach.everything:
         wishes.cover(scope, wish, map(wishes.whole, scope.turns()))
         return Result(Done.EVERYTHING, wish)
-    wishes.cover(scope, wish, [*_passages([*reach.asking, *reach.told]), *_echoed(scope, reach.told, reach.topic)])
+    echoes = map(wishes.whole, history.echoes(reach.told, reach.topic))
+    wishes.cover(scope, wish, [*_passages([*reach.asking, *reach.told]), *echoes])
     if not reach.found:
         return Result(Done.NOT_FOUND, wish)
     return Result(Done.AWAITED if reach.awaited and not (reach.told or reach.topic.matters) else Done.HIDDEN, wish)
@@ -134,7 +135,6 @@ def _covering(turn: Turn | None) -> QuerySet[Wish]:
 
 
 def _has_told(wish: Wish) -> bool:
-    assert wish.conversation_id
     asked = wish.asked_in.sequence if wish.asked_in else 0
     since = Turn.objects.filter(marks__wishes=wish, conversation=wish.conversation_id, sequence__gt=asked)
     told = any(s.says_something for turn in since.filter(speaker=Speaker.ELDER) for s in sentences_of(turn))
@@ -156,16 +156,6 @@ def _topic(wish: Wish, only: Turn | None = None) -> Topic:
     for mark in marks.order_by("-created_at").prefetch_related("turn__marks")[: 2 * LONGEST_PASSAGE]:
         topic |= _under(mark)
     return topic
-
-
-def _echoed(scope: Scope, told: list[Sentence], topic: Topic) -> list[Passage]:
-    """Others' turns that use its words, in the conversations that told it."""
-    others = scope.turns().filter(conversation__in={s.turn.conversation_id for s in told})
-    return [
-        wishes.whole(turn)
-        for turn in others.exclude(speaker=Speaker.ELDER)
-        if weight(topic.things & topic_of(turn.text).things) >= 1
-    ]
 
 
 def _passages(sentences: list[Sentence]) -> list[Passage]:

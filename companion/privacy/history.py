@@ -76,12 +76,26 @@ class History:
         likeness = {sentence: float(vector @ wanted) for sentence, vector in zip(lately, vectors, strict=True)}
         return [max(likeness, key=likeness.__getitem__)] if max(likeness.values(), default=0) >= ALIKE else []
 
+    def echoes(self, told: list[Sentence], topic: Topic) -> list[Turn]:
+        """Others' turns that use its words: loosely where she told it, and closely in any other call."""
+        talks = {sentence.turn.conversation_id for sentence in told}
+        others = self._scope.turns().exclude(speaker=Speaker.ELDER).exclude(kind=SourceKind.OBSERVATION)
+        return [
+            sentence.turn
+            for sentence in self.of(_using(others, topic))
+            if retells(sentence, topic)
+            or (sentence.turn.conversation_id in talks and weight(topic.things_in(sentence)) >= 1)
+        ]
+
     def _mentioning(self, topic: Topic) -> list[Sentence]:
-        # An English stem may end otherwise than its word: "tragedi".
-        terms = {term.removesuffix("i") for term in topic.things or topic.people}
-        spellings = "|".join(map(re.escape, terms | {in_script(term, "zh-Hant") for term in terms}))
-        matching = self.hers.filter(text__iregex=spellings).exclude(pk=self.turn.pk).order_by("-said_at")
-        return list(dict.fromkeys([*self.recent, *self.of(matching[:MOST_MATCHING_TURNS] if terms else [])]))
+        return list(dict.fromkeys([*self.recent, *self.of(_using(self.hers.exclude(pk=self.turn.pk), topic))]))
+
+
+def _using(turns: QuerySet[Turn], topic: Topic) -> QuerySet[Turn]:
+    # An English stem may end otherwise than its word: "tragedi".
+    terms = {term.removesuffix("i") for term in topic.things or topic.people}
+    spellings = "|".join(map(re.escape, terms | {in_script(term, "zh-Hant") for term in terms}))
+    return turns.filter(text__iregex=spellings).order_by("-said_at")[:MOST_MATCHING_TURNS] if terms else turns.none()
 
 
 def _fit(sentence: Sentence, topic: Topic) -> float:

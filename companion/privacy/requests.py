@@ -11,7 +11,7 @@ from companion.privacy.lexicon import Lexicon, lexicon_for, lexicon_of
 from providers.text import fold
 
 _CLAUSE = re.compile(r"[^，,。.！!？?；;\n]*")
-SURE = 0.7
+SURE = 0.6
 SURE_TO_ERASE = 0.8
 _LEAD_UP = 60
 """Characters before a request in which to look for who made it."""

@@ -7,7 +7,9 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from companion.guide import family
 from companion.voice.partner import MAX_TYPED_CHARACTERS
+from core import photos
 from core.access import Scope
 from core.errors import Throttled
 from core.throttle import client_address
@@ -52,6 +54,17 @@ def status(request: HttpRequest) -> JsonResponse:
     elder = scope.elder if (scope := scope_of(device)) else None
     code = (device and device.code) or None
     return JsonResponse({"paired": bool(elder), "code": code, "binding": binding(elder) if elder else None})
+
+
+@require_GET
+@never_cache
+def photo(request: HttpRequest) -> HttpResponse:
+    """The family's photo that she is being asked about. `?which` gives its id alone, for the page to poll."""
+    scope = scope_of(identity.recognise(request.COOKIES.get(COOKIE, "")))
+    question = family.photo_on_offer(scope) if scope else None
+    if "which" in request.GET:
+        return JsonResponse({"id": question.pk if question else None})
+    return photos.respond(question.photo) if question else HttpResponse(status=404)
 
 
 def _call_page(request: HttpRequest, scope: Scope, *, is_shared: bool) -> HttpResponse:

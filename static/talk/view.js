@@ -1,4 +1,6 @@
 // Everything that she sees. People's words only ever go in as text.
+import { checkPhoto, hidePhoto } from "./photo.js";
+
 const MOST_CAPTIONS = 60;
 
 export const element = (id) => document.getElementById(id);
@@ -12,7 +14,11 @@ let reply = null;
 /** `wording` is the key of its words, where the state alone does not settle them. */
 export function showState(state, wording = state) {
   const holdToTalk = "holdToTalk" in element("call").dataset;
+  const before = element("call").dataset.state;
   element("call").dataset.state = state;
+  if (state === "idle") hidePhoto();
+  // The server offers a photo once it knows that the reply was heard, which is when it listens again.
+  else if (before !== state && ["speaking", "thinking"].includes(before)) checkPhoto();
   if (element("state").textContent !== words[wording]) element("state").textContent = words[wording];
   element("interrupt").hidden = holdToTalk || state !== "speaking";
   element("unmute").hidden = holdToTalk || state !== "typing" || !window.isSecureContext;
@@ -73,6 +79,7 @@ export function cutReply({ id, text }) {
 /** Leaves nothing of hers on the screen, even if the reload that follows is slow. */
 export function wipe() {
   captions.replaceChildren();
+  hidePhoto();
   element("text").value = "";
   element("call").hidden = true;
   element("lent-to")?.remove();
