@@ -12,6 +12,7 @@ from memory import reading
 from memory.graph import kinship
 from memory.graph.models import Alias, Entity
 from memory.models import Memory
+from memory.understanding import find_people
 from providers.text import fold
 
 
@@ -41,7 +42,15 @@ def expand(text: str, among: Iterable[frozenset[str]]) -> set[str]:
     words = sorted({word for person in people for word in person if word in folded}, key=len, reverse=True)
     if not words:
         return set()
-    said = set(re.findall("|".join(map(whole_word, words)), folded))
+    # 小女儿, 孙女儿 and 他女儿 all hold 女儿, so relations are read whole.
+    related = [person for person in find_people(text) if person.relation]
+    said = {kinship.key(person.relation) for person in related if person.hers}
+    said |= {fold(person.name) for person in related if person.name}
+    said |= {
+        found[0]
+        for found in re.finditer("|".join(map(whole_word, words)), folded)
+        if len(found[0]) > 1 and not any(person.start <= found.start() < person.end for person in related)
+    }
     meant = [person for person in people if person & said]
     return {
         word for person in meant if not any(person & said < other & said for other in meant) for word in person
@@ -55,13 +64,15 @@ def whole_word(word: str) -> str:
 
 
 def words_for(entity: Entity) -> set[str]:
-    return kinship.synonyms(entity.key) if entity.kind == Entity.Kind.ROLE else {entity.key}
+    if entity.kind != Entity.Kind.ROLE:
+        return {entity.key}
+    return kinship.synonyms(entity.key) | kinship.synonyms(kinship.general(entity.key))
 
 
 def visible(scope: Scope) -> QuerySet[Alias]:
     """A daughter keeps her name when the plan that gave it has lapsed, or has been overtaken."""
     trusted = reading.readable(scope).exclude(status=Memory.Status.REVIEW).filter(pk=OuterRef("memory"))
-    return scope.rows(Alias).filter(Q(memory=None) | Exists(trusted))
+    return scope.rows(Alias).filter(Q(memory=None) | Exists(trusted), entity__dismissed=False, same_as__dismissed=False)
 
 
 def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:

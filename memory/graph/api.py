@@ -49,7 +49,7 @@ class ProfileSentence(Sourced):
     text = serializers.CharField()
 
 
-class Merge(Body):
+class PersonMerge(Body):
     other_id = serializers.UUIDField()
 
 
@@ -102,6 +102,19 @@ class EvidenceView(ApiView):
         return self.listing(Evidence, reading.evidence_for(scope, node).prefetch_related(SPAN_DETAILS))
 
 
+class DismissalView(ApiView):
+    @operation("graph", "dismiss_entity")
+    def put(self, request: Request, elder_id: UUID, entity_id: UUID) -> Response:
+        """Takes a mistaken entry off the graph and the people pages. Her words and memories stay."""
+        merging.dismiss(access_elder(self.user, elder_id, Purpose.EDIT), entity_id)
+        return Response(status=204)
+
+    @operation("graph", "restore_entity")
+    def delete(self, request: Request, elder_id: UUID, entity_id: UUID) -> Response:
+        merging.restore(access_elder(self.user, elder_id, Purpose.EDIT), entity_id)
+        return Response(status=204)
+
+
 class PersonsView(ApiView):
     @operation("graph", "list_persons", returns=Entity(many=True))
     def get(self, request: Request, elder_id: UUID) -> Response:
@@ -110,10 +123,10 @@ class PersonsView(ApiView):
 
 
 class MergeView(ApiView):
-    @operation("graph", "merge_persons", body=Merge, returns=Entity)
+    @operation("graph", "merge_persons", body=PersonMerge, returns=Entity)
     def post(self, request: Request, elder_id: UUID, person_id: UUID) -> Response:
         scope = access_elder(self.user, elder_id, Purpose.EDIT)
-        merging.merge(scope, person_id, **self.body(Merge))
+        merging.merge(scope, person_id, **self.body(PersonMerge))
         return Response(Entity(reading.among(reading.people(scope), person_id)).data)
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
 
 from core import conversations, overlays
 from core.access import COMPANION, Purpose, Scope, access_elder
@@ -12,15 +14,18 @@ from core.models import Elder, Job, SourceKind, Span, Speaker, Turn
 from memory.graph import linking, mending, mentions
 from memory.graph.models import Alias, ConversationRead, Entity, Evidence, Progress, Theme
 from memory.models import Memory
+from memory.observations import interests
 from memory.observations.models import Observation
 
 JOB = "memory.graph"
+CLOCK_SLACK = timedelta(seconds=5)
+"""A stamp from a clock that is further ahead would put later memories behind the mark."""
 BATCH = 20
 """Her lock is held for one batch, and a live call may be waiting for it."""
 
 
 def catch_up(job: Job) -> None:
-    for step in (_tidy, _read_memories, _read_conversation, _read_observations):
+    for step in (_mend, _read_memories, _read_conversation, _read_observations):
         more = True
         while more:
             with transaction.atomic():
@@ -36,15 +41,7 @@ def start_over(elder: Elder) -> None:
     Progress.objects.filter(elder=elder).update(memories_until=None)
 
 
-def forget_deleted(elder: Elder) -> None:
-    """Reading already hides what a deleted memory gave; this erases it."""
-    deleted = Memory.objects.filter(elder=elder, status=Memory.Status.DELETED)
-    if sum(model.objects.filter(memory__in=deleted).delete()[0] for model in (Evidence, Alias)):
-        linking.prune(elder)
-
-
-def _tidy(scope: Scope) -> bool:
-    forget_deleted(scope.elder)
+def _mend(scope: Scope) -> bool:
     mending.keep_up(scope.elder)
     return False
 
@@ -52,7 +49,9 @@ def _tidy(scope: Scope) -> bool:
 def _read_memories(scope: Scope) -> bool:
     """Hidden memories too: evidence is shown only with its memory, and is there if that comes back."""
     progress = Progress.objects.get_or_create(elder=scope.elder)[0]
-    memories = Memory.objects.filter(elder=scope.elder).order_by("updated_at")
+    memories = Memory.objects.filter(elder=scope.elder, updated_at__lt=timezone.now() + CLOCK_SLACK).order_by(
+        "updated_at"
+    )
     if progress.memories_until:
         memories = memories.filter(updated_at__gt=progress.memories_until)
     stamps = list(memories.values_list("updated_at", flat=True)[:BATCH])
@@ -68,10 +67,11 @@ def _read_memories(scope: Scope) -> bool:
 def _read_memory(elder: Elder, memory: Memory) -> None:
     spans = list(memory.spans.all())
     # To a carer or a daughter, 奶奶 and 妈妈 are the elder herself.
-    found = mentions.in_speech(memory.content) if memory.authority == Memory.Authority.HERS else []
+    vouched = memory.authority == Memory.Authority.HERS or memory.written_by
+    found = mentions.in_speech(memory.content) if vouched else []
     if memory.written_by and memory.about == Memory.About.SELF:
         found = [mention for mention in found if mention.kind != Entity.Kind.ROLE or mention.start]
-    if memory.about == Memory.About.SELF:
+    if vouched and memory.about == Memory.About.SELF:
         found += mentions.in_fact(memory.content, memory.category)
     kept = [row.pk for mention in found for row in linking.link(elder, mention, spans, memory.said_at, memory=memory)]
     dropped = Evidence.objects.filter(memory=memory).exclude(pk__in=kept).delete()[0]
@@ -80,14 +80,19 @@ def _read_memory(elder: Elder, memory: Memory) -> None:
         beneath = list(Span.objects.filter(_overlapping(spans)))
         Evidence.objects.filter(memory=None, observation=None, spans__in=beneath).delete()
         Alias.objects.filter(memory=None, spans__in=beneath).update(memory=memory)
-    renames = memory.written_by or any(mention.kind == Entity.Kind.NAME for mention in found)
-    if memory.replaces_id and memory.status == Memory.Status.ACTIVE and renames:
+    if memory.replaces_id and memory.status == Memory.Status.ACTIVE and _may_rename(memory):
         names = [mention.identity[1] for mention in found]
         dropped += Alias.objects.filter(memory=memory.replaces_id).exclude(same_as__key__in=names).delete()[0]
-    for mention in found:
+    renamed = memory.status == Memory.Status.SUPERSEDED and any(map(_may_rename, memory.replacements.all()))
+    for mention in () if renamed else found:
         linking.pair(elder, mention, spans, memory)
     if dropped:
         linking.prune(elder)
+
+
+def _may_rename(version: Memory) -> bool:
+    """A later version that names no one, as when her daughter has moved house, leaves the daughter her name."""
+    return bool(version.written_by) or any(one.kind == Entity.Kind.NAME for one in mentions.in_speech(version.content))
 
 
 def _overlapping(spans: Sequence[Span]) -> Q:
@@ -105,7 +110,7 @@ def _read_conversation(scope: Scope) -> bool:
     for turn in conversation.turns.all() if mends else ():
         mending.lay_over(turn, mends)
     for turn in scope.turns().filter(conversation=conversation, speaker=Speaker.ELDER, doubtful=False):
-        for mention in mentions.in_speech(overlays.blanked(turn)):
+        for mention in mentions.in_speech(overlays.blanked(turn), in_passing=True):
             _read_mention(scope, turn, replace(mention, word=mending.applied(mention.word, mends)))
     ConversationRead.objects.update_or_create(
         conversation=conversation, defaults={"elder": scope.elder, "generation": conversation.generation}
@@ -130,6 +135,7 @@ def _read_observations(scope: Scope) -> bool:
     batch = list(interesting.exclude(Exists(Evidence.objects.filter(observation=OuterRef("pk"))))[:BATCH])
     for observation in batch:
         mention = mentions.thing(observation.subject, Theme.INTERESTS)
+        mention = replace(mention, key=interests.kind_of(observation.subject))
         spans = list(observation.spans.all())
         linking.link(scope.elder, mention, spans, observation.observed_at, observation=observation)
     return len(batch) == BATCH

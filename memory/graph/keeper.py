@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from django.utils import timezone
+
 from core import overlays
 from core.access import Scope
-from core.models import Elder, Span
+from core.models import Elder, Mark, Span
 from memory import changes
 from memory.graph import linking, mending, reading, renaming
 from memory.graph.models import Alias, ConversationRead, Entity, Evidence, Mend, ProfileSentence, Progress, Snapshot
 from memory.graph.profile import reading as profile
+from memory.models import Memory
 
 
 def export(scope: Scope) -> dict[str, Any]:
@@ -33,10 +36,15 @@ def erase(elder: Elder) -> None:
 
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
+    # A memory that shares these words and outlives them is read again.
+    sharing = Memory.objects.filter(elder=elder, spans__in=retracted).exclude(status=Memory.Status.DELETED)
+    sharing.update(updated_at=timezone.now())
     for model in (ProfileSentence, Evidence, Alias):
         model._default_manager.filter(elder=elder, spans__in=retracted).delete()
+    Alias.objects.filter(elder=elder, memory__status=Memory.Status.DELETED).delete()
     linking.prune(elder)
-    turns = {span.turn_id for span in retracted}
+    taken_back = Mark.objects.filter(turn__conversation__elder=elder, kind=Mark.Kind.RETRACTED)
+    turns = set(taken_back.values_list("turn", flat=True))
     for mend in mending.standing(elder):
         # A mend holds a name, so it goes with the last turn that had it.
         if (heard_in := set(mending.marks_of(mend).values_list("turn", flat=True))) and heard_in <= turns:

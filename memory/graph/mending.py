@@ -11,11 +11,13 @@ from django.db.models import Q, QuerySet
 
 from core.access import Scope
 from core.models import Derived, Elder, Mark, Turn
+from memory import keys
 from memory.graph.aliases import whole_word
 from memory.graph.models import Mend
+from memory.models import Memory
 from providers.text import Word, words
 
-SHORT_WORDINGS = ("title", "subject", "word")
+SHORT_WORDINGS = ("title", "subject", "word", "withdrawn")
 """Besides text fields, the columns of a derived row that hold her words."""
 
 
@@ -87,6 +89,8 @@ def reword(row: Derived, mend: Mend) -> None:
             changed = True
     if changed:
         row.save()
+        if isinstance(row, Memory):
+            keys.index([row])
 
 
 def marks_of(mend: Mend) -> QuerySet[Mark]:

@@ -1,4 +1,4 @@
-"""A caregiver says that two people are one, or that one is two."""
+"""A caregiver says that two people are one, that one is two, or that an entry does not belong."""
 
 from uuid import UUID
 
@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from core import audit
 from core.access import Purpose, Scope, locked, refresh_live_calls
+from core.errors import NotFound
 from memory.graph import reading
-from memory.graph.models import Alias
+from memory.graph.models import Alias, Entity
 
 
 @transaction.atomic
@@ -44,3 +45,24 @@ def part(scope: Scope, person_id: UUID, word_id: UUID) -> None:
     Alias.objects.bulk_create(Alias(entity=entity, same_as=rest[0], **decided) for entity in rest[1:])
     refresh_live_calls(scope.elder)
     audit.record(scope, "person.parted")
+
+
+@transaction.atomic
+def dismiss(scope: Scope, entity_id: UUID) -> None:
+    """For a word that was taken for a name, or a stranger. Only the entry goes: her words and memories stay."""
+    scope = locked(scope, Purpose.EDIT)
+    Entity.objects.filter(pk=reading.among(reading.nodes(scope), entity_id).id).update(dismissed=True)
+    audit.record(scope, "entity.dismissed")
+
+
+def dismissed(scope: Scope) -> dict[UUID, str]:
+    shown = reading.evidence(scope).filter(edge__entity__dismissed=True)
+    return dict(shown.order_by("word").values_list("edge__entity", "word").distinct())
+
+
+@transaction.atomic
+def restore(scope: Scope, entity_id: UUID) -> None:
+    scope = locked(scope, Purpose.EDIT)
+    if not Entity.objects.filter(elder=scope.elder, pk=entity_id).update(dismissed=False):
+        raise NotFound
+    audit.record(scope, "entity.restored")

@@ -41,6 +41,8 @@ class Entity(Row):
     kind = models.CharField(max_length=10, choices=Kind)
     # Folded, and equal for synonyms.
     key = models.CharField(max_length=MAX_NAME)
+    # A caregiver says that it is no one, or nothing of hers.
+    dismissed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["elder", "kind", "key"], name="one_entity_a_word")]

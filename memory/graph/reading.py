@@ -46,7 +46,9 @@ class Node:
 
     @property
     def aliases(self) -> list[str]:
-        return [word for word in dict.fromkeys([*self.words.values(), *self.roles]) if word != self.name]
+        own = list(self.words.values())
+        roles = [role for role in self.roles if not any(role in word for word in own)]
+        return [word for word in dict.fromkeys([*own, *roles]) if word != self.name]
 
     @property
     def is_person(self) -> bool:
@@ -81,7 +83,7 @@ def evidence(scope: Scope) -> QuerySet[Evidence]:
 def nodes(scope: Scope, snapshot: Snapshot | None = None) -> list[Node]:
     """By theme, the weightiest first."""
     now, shown = clock.now(), evidence(scope)
-    edges = Edge.objects.filter(entity__elder=scope.elder).select_related("entity").in_bulk()
+    edges = Edge.objects.filter(entity__elder=scope.elder, entity__dismissed=False).select_related("entity").in_bulk()
     weights = {key: edge.weight * linking.faded(edge.weighed_at, now) for key, edge in edges.items()}
     if snapshot:
         weights = dict(snapshot.edges.values_list("edge", "weight"))

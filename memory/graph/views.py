@@ -48,12 +48,25 @@ def graph(request: HttpRequest, scope: Scope) -> HttpResponse:
     lively = picture.branches([node for node in nodes if not node.archived])
     pictures = {draw.__name__: draw(scope.elder.name, lively) for draw in (picture.narrow, picture.wide) if lively}
     context = {"pictures": pictures, "branches": picture.branches(nodes), "snapshots": snapshots, "chosen": chosen}
-    return show(request, scope, "graph/picture", **context)
+    return show(request, scope, "graph/picture", dismissed=merging.dismissed(scope), **context)
 
 
 @elder_page(Purpose.VIEW)
 def entity(request: HttpRequest, scope: Scope, entity_id: UUID) -> HttpResponse:
     return _page_of(request, scope, [node for node in reading.nodes(scope) if not node.is_person], entity_id)
+
+
+@elder_page(Purpose.EDIT, CHANGE)
+def dismiss(request: HttpRequest, scope: Scope, entity_id: UUID) -> HttpResponse:
+    merging.dismiss(scope, entity_id)
+    messages.success(request, _("Taken off. You can put it back at the foot of this page."))
+    return go(scope, "graph")
+
+
+@elder_page(Purpose.EDIT, CHANGE)
+def restore(request: HttpRequest, scope: Scope, entity_id: UUID) -> HttpResponse:
+    merging.restore(scope, entity_id)
+    return go(scope, "graph")
 
 
 @elder_page(Purpose.VIEW)

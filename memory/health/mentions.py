@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import TruncDate
 
 from core.access import COMPANION, Purpose, Scope, access_elder
@@ -35,12 +35,12 @@ def allowed(scope: Scope) -> bool:
 
 
 def hers(scope: Scope, since: date) -> list[Mention]:
-    """What has lapsed or changed was still said. What is in doubt, deleted or sealed does not count."""
+    """What has lapsed or changed was still said. What is in doubt, corrected, deleted or sealed does not count."""
     memories = reading.readable(_counting(scope)).filter(type=Memory.Type.HEALTH, about=Memory.About.SELF)
     memories = memories.exclude(status=Memory.Status.REVIEW)
-    reworded = Memory.objects.filter(replaces=OuterRef("pk")).exclude(written_by="")
+    mistaken = Memory.objects.filter(replaces=OuterRef("pk")).filter(~Q(written_by="") | Q(change="corrected"))
     cited = Memory.spans.through.objects.filter(
-        memory__in=memories.exclude(Exists(reworded)),
+        memory__in=memories.exclude(Exists(mistaken)),
         span__turn__speaker=Speaker.ELDER,
         span__turn__doubtful=False,
         span__turn__said_at__gte=_midnight(scope, since),

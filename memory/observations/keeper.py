@@ -5,12 +5,12 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from core import audit, ledger, photos
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden
-from core.models import Conversation, Elder, Span
+from core.models import Conversation, Elder, Mark, Span
 from core.retraction import Passage, retract
 from memory import changes
 from memory.graph import linking
@@ -29,7 +29,11 @@ def erase(elder: Elder) -> None:
 
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
-    _delete(elder, Observation.objects.filter(spans__in=retracted))
+    """When only a memory made from it is deleted, a note stays as its writer left it, and counts for nothing more."""
+    citing = Observation.objects.filter(elder=elder, spans__in=retracted)
+    _delete(elder, citing.filter(Q(turn=None) | Q(turn__marks__kind=Mark.Kind.RETRACTED)))
+    if citing.exclude(interest=None).update(verdict=Observation.Verdict.NOISE, interest=None, subject=""):
+        Interest.objects.filter(elder=elder, observations=None).delete()
 
 
 def may_remove(scope: Scope, observation: Observation) -> bool:

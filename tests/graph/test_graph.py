@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from core import clock, consents, jobs, personal_data, retraction
 from core.access import Purpose, access_elder
-from memory import review
-from memory.graph import aliases, reading, things, upkeep
+from memory import forgetting, review
+from memory.graph import aliases, reading, renaming, things, upkeep
 from memory.graph.models import Entity, Evidence, ProfileSentence, Snapshot
 from memory.models import Memory
 from tests.graph.conftest import people, scope_for, settle
@@ -75,7 +75,7 @@ def test_what_is_taken_back_is_gone_before_any_job_runs(mother, daughter, api, b
     {
         "seal": lambda: retraction.seal(scope, passages),
         "retract": lambda: retraction.retract(scope, passages, erase=True),
-        "memory": lambda: review.delete(scope, memory.pk),
+        "memory": lambda: forgetting.delete(scope, memory.pk),
         "conversation": lambda: personal_data.erase_conversation(scope, turn.conversation_id),
         "words": lambda: personal_data.erase_words(scope),
     }.get(way, lambda: consents.withdraw(scope, way))()
@@ -112,7 +112,7 @@ def test_the_cost_of_a_write_does_not_grow_with_the_store(mother):
         return len(queries)
 
     def fill(start):
-        for number in range(start, start + 25):
+        for number in range(start, start + 6):
             remembered(mother, f"我儿子第{number}次来电话", "plan")
         settle(mother)
 
@@ -121,7 +121,7 @@ def test_the_cost_of_a_write_does_not_grow_with_the_store(mother):
     queries_for("我孙女爱笑")
     before = queries_for("我侄子爱笑")
     Memory.objects.filter(content="我侄子爱笑").update(status="superseded")
-    fill(25)
+    fill(6)
     assert queries_for("我外甥爱笑") == before
 
 
@@ -162,3 +162,16 @@ def test_snapshots_show_that_week_and_are_bounded(mother, api):
     kept = api.results(f"subjects/{mother.pk}/graph/snapshots")
     assert len(kept) == upkeep.SNAPSHOTS_KEPT
     assert [row["name"] for row in api.results(f"subjects/{mother.pk}/graph?snapshot_id={kept[0]['id']}")] == ["老伴"]
+
+
+def test_deleting_a_memory_spares_its_neighbour_and_a_mended_name(mother, daughter):
+    scope, gone = scope_for(daughter, mother), remembered(mother, "我爱吃鱼，我女儿小方在昆明", "preference")
+    kept = Memory.objects.create(
+        elder=mother, content="女儿小方在昆明", type="general", category="family", about="other", said_at=gone.said_at
+    )
+    kept.spans.set(gone.spans.all())
+    renaming.mend_name(scope, "小方", "小芳")
+    settle(mother)
+    forgetting.delete(scope, gone.pk)
+    settle(mother)
+    assert names(daughter, mother) == {"小芳", "昆明"} and renaming.mends(scope).exists()

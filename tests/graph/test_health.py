@@ -4,7 +4,7 @@ import pytest
 
 from core import consents
 from core.models import Role
-from memory import review
+from memory import forgetting
 from memory.health import signs, trends
 from memory.observations import intake
 from tests.api.clients import bearer
@@ -67,7 +67,7 @@ def test_only_her_own_sure_words_are_counted_once_a_day(mother, daughter, api, b
     with days_ago(2):
         remembered(mother, "老伴牙疼", "discomfort", about="other")
         remembered(mother, "脚疼", "discomfort", status="review")
-        review.delete(scope, remembered(mother, "胃疼", "discomfort").pk)
+        forgetting.delete(scope, remembered(mother, "胃疼", "discomfort").pk)
     intake.observe(scope, "note", "妈妈中午没胃口，邻床在咳嗽")
     report = api.ok("GET", f"subjects/{mother.pk}/health?weeks=4")
     last = {series["category"]: series["weeks"][-1] for series in report["series"]}

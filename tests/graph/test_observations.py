@@ -10,7 +10,7 @@ from PIL import Image
 
 from core import clock, consents, photos, retraction
 from core.models import Elder, Role
-from memory import review
+from memory import forgetting
 from memory.graph.models import Entity
 from memory.models import Memory
 from memory.observations import aboutness, intake, interests
@@ -70,8 +70,11 @@ def test_notes_start_and_continue_interests_in_their_writers_names(mother, api):
     verdicts = [row["verdict"] for row in nurse.results(f"subjects/{mother.pk}/observations")]
     assert verdicts == ["not_her", "noise", "continues", "starts"]
     (interest,) = api.results(f"subjects/{mother.pk}/interests")
+    now = Observation.objects.get(text="今天又在听戏").observed_at.astimezone(mother.zone)
     assert interest["noticed_by"] == ["王敏"] and "2 times" in interest["summary"]
-    assert [row["text"] for row in api.results(f"subjects/{mother.pk}/profile")] == ["王敏记下：“今天又在听戏”。"]
+    assert [row["text"] for row in api.results(f"subjects/{mother.pk}/profile")] == [
+        f"王敏在{now.year}年{now.month}月记下：“今天又在听戏”。"
+    ]
     assert not Memory.objects.exists()
 
 
@@ -81,7 +84,7 @@ def test_a_note_never_overrides_her_words_and_takes_its_facts_with_it(mother, da
     settle(mother)
     active = Memory.objects.filter(status="active")
     assert dict(active.values_list("content", "authority")) == {hers.content: 3, "喜欢剪纸": 1, "爱吃汤圆": 1}
-    review.delete(scope_for(daughter, mother), active.get(content="爱吃汤圆").pk)
+    forgetting.delete(scope_for(daughter, mother), active.get(content="爱吃汤圆").pk)
     api.ok("DELETE", f"observations/{written}", status=204)
     assert list(active.all()) == [hers]
     assert not Entity.objects.filter(key="剪纸") and not api.results(f"subjects/{mother.pk}/interests")

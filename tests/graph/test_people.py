@@ -29,6 +29,7 @@ def test_a_relation_and_a_name_are_one_person(mother, daughter):
     assert {"女儿", "闺女"} <= also_means(mother, "小芳来电话了")
     assert "小芳" in also_means(mother, "我女兒好久沒來")
     assert not also_means(ElderFactory(), "小芳来电话了")
+    assert not any(also_means(mother, text) for text in ("我孙女儿来了", "他女儿来了", "我小女儿来了"))
 
 
 @pytest.mark.parametrize(
@@ -116,3 +117,15 @@ def test_a_name_is_mended_as_a_whole_word_and_can_be_mended_again(mother, api):
 )
 def test_a_mend_that_would_do_harm_is_refused(mother, api, wrong, right):
     assert api.refused(400, "POST", f"subjects/{mother.pk}/mended-names", {"wrong": wrong, "right": right})["fields"]
+
+
+def test_people_in_general_are_no_one_and_a_mistake_can_be_taken_off(mother, daughter, browser, api):
+    talk(mother, "现在的孩子都不听医生的", "我同事老王爱下棋")
+    settle(mother)
+    (person,) = people(daughter, mother).values()
+    assert "Taken off the map" in browser.post(url("dismiss_entity", mother, person.id), follow=True).text
+    talk(mother, "我同事老王又来了")
+    settle(mother)
+    assert not people(daughter, mother) and not also_means(mother, "老王")
+    api.ok("DELETE", f"subjects/{mother.pk}/graph/{person.id}/dismissal", status=204)
+    assert people(daughter, mother)["老王"].mentions == 2

@@ -45,11 +45,12 @@ def facts(scope: Scope) -> QuerySet[Memory]:
 
 
 def draft(scope: Scope) -> list[Draft]:
-    sure = facts(scope).filter(authority=Memory.Authority.HERS, confidence__gte=LEAST_CONFIDENCE)
+    vouched = Q(authority=Memory.Authority.HERS, confidence__gte=LEAST_CONFIDENCE) | ~Q(written_by="")
+    sure = facts(scope).filter(vouched).order_by("-importance", "-said_at", "pk").prefetch_related("spans")
     drafts: list[Draft] = []
     for section, (belongs, most) in SECTIONS.items():
-        chosen = sure.filter(belongs).order_by("-importance", "-said_at", "pk").prefetch_related("spans__turn")[:most]
-        drafts += _worded(scope, section, sorted(chosen, key=_place))
+        chosen = [memory for memory in sure.filter(belongs)[: 3 * most] if not wording.is_fleeting(memory.content)]
+        drafts += _worded(scope, section, sorted(chosen[:most], key=_place))
     return [*drafts, *_observed(scope)]
 
 
@@ -68,10 +69,10 @@ def _worded(scope: Scope, section: str, memories: list[Memory]) -> Iterator[Draf
             text = wording.reported(memory.content, memory.written_by, elder.language)
         else:
             said_at = memory.said_at.astimezone(elder.zone)
-            text = wording.told(memory.content, elder.name, said_at, elder.language, name_known=name_known)
-        name_known = (section != Section.PEOPLE and text.startswith(elder.name)) or (
-            name_known and not memory.written_by
-        )
+            # After a sentence about her son, one with no subject would seem to be about him.
+            implied = name_known and (section != Section.PEOPLE or memory.about == Memory.About.OTHER)
+            text = wording.told(memory.content, elder.name, said_at, elder.language, name_known=implied)
+        name_known = not memory.written_by and (name_known or text.startswith(elder.name))
         yield Draft(section, text, spans, (memory,))
 
 
@@ -84,5 +85,6 @@ def _observed(scope: Scope) -> Iterator[Draft]:
     for observation in [row for row in written if row][:MOST_OBSERVED]:
         spans = tuple(observation.spans.filter(turn__speaker=Speaker.OTHER))
         if passage := interests.passage(observation, scope.elder):
-            text = wording.reported(passage, observation.author_name, scope.elder.language)
+            day = observation.observed_at.astimezone(scope.elder.zone)
+            text = wording.reported(passage, observation.author_name, scope.elder.language, day)
             yield Draft(Section.OBSERVED, text, spans, observation=observation)

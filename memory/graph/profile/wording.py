@@ -25,9 +25,13 @@ def told(text: str, name: str, said_at: datetime, script: Language, *, name_know
     return sentence + _phrases(language)["stop"]
 
 
-def reported(text: str, who: str, script: Language) -> str:
-    language = lexicon.language_of(text)
-    sentence = _phrase(language, "reported", script).format(who=who, text=text.strip(STOPS))
+def is_fleeting(text: str) -> bool:
+    return bool(lexicon.pattern(lexicon.language_of(text), "fleeting").search(fold(text)))
+
+
+def reported(text: str, who: str, script: Language, on: datetime | None = None) -> str:
+    language, when = lexicon.language_of(text), {"year": on.year, "month": on.month} if on else {}
+    sentence = _phrase(language, "noted" if on else "reported", script).format(who=who, text=text.strip(STOPS), **when)
     return sentence + _phrases(language)["stop"]
 
 
@@ -55,9 +59,9 @@ def _chinese(text: str, name: str, name_known: bool) -> str:
 
     def turn(me: re.Match[str]) -> str:
         if me.start() in owners:
-            return str(_phrases("zh")["possessive"].format(name=name))
+            return "" if name_known and not me.start() else str(_phrases("zh")["possessive"].format(name=name))
         opens_clause = text[me.start() - 1] in STOPS if me.start() else name_known
-        only_her = not find_people(text[: me.start()]) and text[me.end() : me.end() + 1] not in "的家跟和与"
+        only_her = not find_people(text) and text[me.end() : me.end() + 1] not in "的家跟和与"
         return "" if opens_clause and only_her else name
 
     return lexicon.pattern("zh", "me").sub(turn, text)

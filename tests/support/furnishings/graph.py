@@ -19,6 +19,7 @@ PAGES = {
     "delete_observation": ("care", "observation_id"),
 }
 API_PURPOSES = dict.fromkeys(("merge_persons", "part_person", "mend_name", "unmend_name"), "edit")
+API_PURPOSES |= dict.fromkeys(("dismiss_entity", "restore_entity"), "edit")
 API_PURPOSES |= dict.fromkeys(("add_observation", "delete_observation"), "care")
 
 
