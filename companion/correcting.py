@@ -1,10 +1,11 @@
 """When she corrects a memory, or says that it has changed, the old version goes before the next reply."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
 from companion.acts import Act, Outcome, Said
 from core import conversations
+from core.access import Scope
 from core.models import Speaker, Turn
 from core.overlays import HIDDEN, blanked
 from memory import reading, recording
@@ -12,10 +13,10 @@ from memory.models import Memory
 from memory.reconciling import claims, signals
 from memory.reconciling.lexicon import lexicon_for
 from providers.ports import Language
-from providers.text import fold
+from providers.text import fold, is_chinese
 
-LONGEST = 120
-"""A longer sentence is a story, and is left to extraction."""
+LONGEST = 60
+"""In Chinese characters. A longer sentence is a story, and is left to extraction."""
 MOST_SENTENCES = 3
 
 
@@ -26,52 +27,56 @@ class Correcting(Act):
         return signals.change_in(text) == signals.CORRECTED
 
     def hear(self, said: Said) -> Outcome | None:
-        if said.turn is None or said.doubtful or not (change := signals.change_in(said.text)):
+        if said.turn is None or not signals.change_in(said.text):
             return None
-        # An earlier act may have sealed these very words.
-        text = blanked(said.scope.turns().get(pk=said.turn.pk))
-        sentences = islice(_sentences(text, change), MOST_SENTENCES)
-        changed = [self._apply(said, said.turn, start, end, change) for start, end in sentences]
-        return Outcome() if any(changed) else None
+        # Read afresh, since an earlier act may have sealed these very words.
+        return Outcome() if _apply(said.scope, said.scope.turns().get(pk=said.turn.pk)) else None
 
-    def _apply(self, said: Said, turn: Turn, start: int, end: int, change: str) -> bool:
-        content = said.text[start:end]
-        claim = claims.read(content)
-        subject = next(
-            (person.which + person.word for clause in claim.clauses[:1] for person in sorted(clause.who)), ""
-        )
+
+def catch_missed(scope: Scope, turns: Iterable[Turn]) -> None:
+    """After extraction, for the changes that it did not propose. An import had no call in which to hear them."""
+    for turn in turns:
+        if turn.speaker == Speaker.ELDER:
+            _apply(scope, turn)
+
+
+def _apply(scope: Scope, turn: Turn) -> bool:
+    text = blanked(turn)
+    if turn.doubtful or not (change := signals.change_in(text)):
+        return False
+    changed = False
+    for start, end in islice(_statements(text, change), MOST_SENTENCES):
+        claim = claims.read(text[start:end])
+        subject = next((one.which + one.word for clause in claim.clauses[:1] for one in sorted(clause.who)), "")
         if not subject and change == signals.CORRECTED and not claim.has("herself"):
-            subject = _just_mentioned(said, turn)
-        finding = recording.Finding(
-            content,
-            [conversations.cite(said.scope, turn, start, end)],
-            category="",
-            about=Memory.About.OTHER if subject else Memory.About.SELF,
-            subject=subject,
-            change=change,
-        )
-        return recording.record_change(said.scope, finding)
+            subject = _just_mentioned(scope, turn)
+        about = Memory.About.OTHER if subject else Memory.About.SELF
+        spans = [conversations.cite(scope, turn, start, end)]
+        finding = recording.Finding(text[start:end], spans, "", about, subject, change=change)
+        changed |= recording.record_change(scope, finding)
+    return changed
 
 
-def _sentences(text: str, change: str) -> Iterator[tuple[int, int]]:
-    """Those that assert a change, less the apology that opens them."""
+def _statements(text: str, change: str) -> Iterator[tuple[int, int]]:
+    """Of each sentence that asserts a change, the longest stretch that is not about the talk itself."""
     folded = fold(text)
     lexicon = lexicon_for(folded)
+    longest = LONGEST if is_chinese(text) else 3 * LONGEST
     for sentence in lexicon["sentence"].finditer(folded):
-        words = sentence[0].strip()
-        if HIDDEN in words or len(words) > LONGEST or lexicon.has("unasserted", words):
+        words = sentence[0].strip().rstrip("。.")
+        if HIDDEN in words or len(words) > longest or lexicon.has("supposed", words):
             continue
-        apology = lexicon["apology"].match(words)
-        start = folded.index(words, sentence.start())
-        start, end = start + (apology.end() if apology else 0), start + len(words.rstrip("。.！!"))
-        if start < end and (change == signals.CORRECTED or signals.change_in(words)):
+        parts = lexicon["phrase"].finditer(folded, *sentence.span())
+        runs = [list(run) for aside, run in groupby(parts, lambda part: lexicon.has("aside", part[0])) if not aside]
+        start, end = max(((run[0].start(), run[-1].end()) for run in runs), key=lambda r: r[1] - r[0], default=(0, 0))
+        if start < end and (change == signals.CORRECTED or signals.change_in(text[start:end])):
             yield start, end
 
 
-def _just_mentioned(said: Said, turn: Turn) -> str:
+def _just_mentioned(scope: Scope, turn: Turn) -> str:
     """Whom the last reply spoke of from memory, which is whom "no, she's called…" means."""
-    reply = said.scope.turns().filter(conversation=turn.conversation_id, sequence=turn.sequence - 1).first()
+    reply = scope.turns().filter(conversation=turn.conversation_id, sequence=turn.sequence - 1).first()
     if reply is None or reply.speaker != Speaker.COMPANION:
         return ""
-    subjects = set(reading.current(said.scope).filter(spans__in=reply.echoes.all()).values_list("subject", flat=True))
+    subjects = set(reading.current(scope).filter(spans__in=reply.echoes.all()).values_list("subject", flat=True))
     return subjects.pop() if len(subjects) == 1 else ""

@@ -76,7 +76,10 @@ def _state_days(
 ) -> int | None:
     brief = [(first, last) for first, last in dated if (today - first).days <= 7 and (last - today).days <= 7]
     ailing = category in AILMENTS
-    if ailing and claim.has("acute") and not any(clause.past for clause in claim.clauses):
+    present = not (claim.has("chronic") or any(clause.past for clause in claim.clauses))
+    if present and not passing and claim.has("for_now") and category != Memory.Category.EVENT:
+        return SPELL_DAYS
+    if present and ailing and claim.has("acute") and not (brief and passing):
         return SPELL_DAYS
     if not (passing or (ailing and brief and not claim.has("long_since"))):
         return None

@@ -9,8 +9,9 @@ from core.access import Scope
 from memory.models import Key, Memory
 from memory.reading import readable
 from memory.reconciling import claims
+from memory.reconciling.aliases import Aliases
 from memory.reconciling.comparing import claim_of
-from memory.reconciling.conflicts import DWELLING
+from memory.reconciling.replacements import DWELLING
 
 PER_KEY = 20
 LATEST = 20
@@ -32,11 +33,12 @@ def index(memories: Iterable[Memory]) -> None:
     )
 
 
-def neighbours(scope: Scope, memory: Memory) -> list[Memory]:
+def neighbours(scope: Scope, memory: Memory, names: Aliases = frozenset()) -> list[Memory]:
     """Newest first, replaced ones included."""
-    wanted = _keys(memory) + _claim_keys(claims.read(memory.withdrawn)) + ["#plan"] * bool(memory.change)
+    wanted = _keys(memory) + _claim_keys(claim_of(memory, names)) + [name for name, _kin in names]
+    wanted += _claim_keys(claims.read(memory.withdrawn)) + ["#plan"] * bool(memory.change)
     with connection.cursor() as cursor:
-        cursor.execute(_NEWEST_BY_KEY, [wanted, scope.elder.pk, PER_KEY])
+        cursor.execute(_NEWEST_BY_KEY, [list(set(wanted)), scope.elder.pk, PER_KEY])
         found: set[UUID] = {row[0] for row in cursor.fetchall()}
     # A bare correction names nothing, and is most likely of something recent.
     latest = Memory.objects.filter(elder=scope.elder, status=Memory.Status.ACTIVE).order_by("-said_at")

@@ -8,15 +8,17 @@ from core import conversations, overlays
 from core.access import Scope
 from core.models import Span
 from memory import changes, expiry, forgetting, history
+from memory.graph import mending
 from memory.models import HEALTH_CATEGORIES, MAX_CONTENT, Memory
 from memory.reconciling import signals
 from memory.reconciling.deciding import reconcile
 from memory.wording import touches_health
+from providers.text import is_chinese
 
 logger = logging.getLogger(__name__)
 
 REACH = 30
-"""How many characters to either side of her words may say that they are a correction."""
+"""How many Chinese characters to either side of her words may say that they are a correction."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ def record(scope: Scope, findings: Sequence[Finding]) -> None:
 
 def record_change(scope: Scope, finding: Finding) -> bool:
     """For words just spoken, which no extractor has read: they are kept only if they undo a memory."""
+    links = Memory.spans.through.objects.filter(span__turn__in=[span.turn_id for span in finding.spans])
+    spent = links.exclude(memory__status=Memory.Status.ACTIVE, memory__provisional=False).select_related("span")
+    if conversations.all_within(finding.spans, [link.span for link in spent]):
+        return False
     if changed := _propose(scope, finding, provisional=True):
         changes.note(scope.elder)
     return changed
@@ -62,6 +68,7 @@ def record_change(scope: Scope, finding: Finding) -> bool:
 def _propose(scope: Scope, finding: Finding, *, provisional: bool = False) -> bool:
     memory = _draft(scope, finding)
     memory.provisional = provisional
+    memory.content = mending.mended(scope, memory.content)
     if len(memory.content) > MAX_CONTENT:
         logger.warning("A memory of %d characters was refused. The words stay in the transcript.", len(memory.content))
         return False
@@ -91,7 +98,8 @@ def _take_up_provisional(scope: Scope, findings: Sequence[Finding]) -> list[Find
 def _draft(scope: Scope, finding: Finding) -> Memory:
     last = max(finding.spans, key=lambda span: (span.turn.said_at, span.turn.sequence))
     said_at = last.turn.said_at.astimezone(scope.elder.zone)
-    around = overlays.blanked(last.turn)[max(0, last.start - REACH) : last.end + REACH]
+    reach = REACH if is_chinese(finding.content) else 3 * REACH
+    around = overlays.blanked(last.turn)[max(0, last.start - reach) : last.end + reach]
     corrected = signals.CORRECTED in (finding.change, signals.change_in(around))
     change = signals.CORRECTED if corrected else finding.change or signals.change_in(finding.content)
     withdrawn = (

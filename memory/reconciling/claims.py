@@ -31,12 +31,15 @@ Who = frozenset[Person]
 
 @dataclass(frozen=True)
 class Clause:
+    place: int
     original: str
     text: str
     """Folded, with synonyms merged."""
     who: Who
     others: Who
     terms: Terms
+    focus: Terms
+    """In a run of speech with no pauses, those of the stretch that says what has ended."""
     verbs: frozenset[str]
     quantities: Mapping[str, frozenset[str]]
     slots: Mapping[str, str]
@@ -83,7 +86,7 @@ def read(content: str, subject: str = "") -> Claim:
     start = 0
     for end, following in [*(found.span() for found in lexicon["clause_end"].finditer(folded)), (len(folded), 0)]:
         if original := content[start:end].strip():
-            clause = _clause(original, lexicon, clauses[-1].who if clauses else who)
+            clause = _clause(len(clauses), original, lexicon, clauses[-1].who if clauses else who)
             clauses.append(_completed(clause, clauses[-1]) if clauses else clause)
         start = following
     return Claim(lexicon.usual(folded), lexicon, tuple(clauses))
@@ -100,7 +103,7 @@ def same_person(first: Who, second: Who, *, loosely: bool = False) -> bool:
     )
 
 
-def _clause(original: str, lexicon: Lexicon, before: Who) -> Clause:
+def _clause(place: int, original: str, lexicon: Lexicon, before: Who) -> Clause:
     text = lexicon.usual(fold(original))
     leading, others = _people(text, lexicon)
     herself = lexicon["herself"].search(text)
@@ -119,7 +122,7 @@ def _clause(original: str, lexicon: Lexicon, before: Who) -> Clause:
     past = (dated or lexicon.has("past", text)) and not (ended or lexicon.has("now", text))
     slots = {}
     for slot, pattern in lexicon.slots.items():
-        if (found := pattern.search(text)) and (slot in LIFELONG or not past):
+        if (found := pattern.search(text)) and (slot in LIFELONG or not (past or lexicon.has("of_a_thing", text))):
             slots[slot] = _plain(_captured(found))
             # 建国住北京 is about whatever stands before the verb.
             if not (who or herself or slot in ("carer", "favourite", "doctor")):
@@ -127,7 +130,11 @@ def _clause(original: str, lexicon: Lexicon, before: Who) -> Clause:
     matter, verbs = _terms(rest, lexicon)
     matter = {term: weight for term, weight in matter.items() if Person(term) not in who}
     matter |= {person.word: terms.SETTING for person in others}
-    return Clause(original, text, who, others, matter, verbs, quantities, slots, negated, ended, past)
+    stretches = [stretch for stretch in re.split("(?<=[了啦])", rest) if lexicon.has("ended", stretch)]
+    focus = _terms(stretches[-1], lexicon)[0] if ended and stretches else {}
+    return Clause(
+        place, original, text, who, others, matter, focus or matter, verbs, quantities, slots, negated, ended, past
+    )
 
 
 def _terms(text: str, lexicon: Lexicon) -> tuple[Terms, frozenset[str]]:
@@ -137,7 +144,7 @@ def _terms(text: str, lexicon: Lexicon) -> tuple[Terms, frozenset[str]]:
 def _completed(clause: Clause, before: Clause) -> Clause:
     """那个歌唱班，不去了: a denial that names nothing is of what came just before."""
     if clause.negated and not (clause.terms or clause.quantities) and clause.who == before.who:
-        return replace(clause, terms=before.terms, verbs=clause.verbs or before.verbs)
+        return replace(clause, terms=before.terms, focus=before.terms, verbs=clause.verbs or before.verbs)
     return clause
 
 

@@ -1,13 +1,24 @@
 """What a later fact does to an earlier one. In doubt both stand: a missed change costs less than a lost fact."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from memory.models import Memory, Verdict
-from memory.reconciling import claims, conflicts, terms
-from memory.reconciling.claims import Claim, Clause, same_person
-from memory.reconciling.conflicts import Pair
+from memory.reconciling import aliases, claims, corrections, endings, replacements, terms
+from memory.reconciling.aliases import Aliases
+from memory.reconciling.claims import LIFELONG, Claim, Clause, same_person
+from memory.reconciling.pair import Pair
 
 Kind, Reason = Verdict.Kind, Verdict.Reason
+RULES: list[tuple[Reason, Callable[[Pair], Iterable[Clause]]]] = [
+    (Reason.CANCELLED, endings.cancelled),
+    (Reason.CHANGED, corrections.withdrawn),
+    (Reason.DIED, endings.died),
+    (Reason.DIFFERS, replacements.differs),
+    (Reason.CHANGED, endings.denied),
+    (Reason.CHANGED, replacements.replaced),
+    (Reason.CHANGED, replacements.recounted),
+]
 
 
 @dataclass(frozen=True)
@@ -20,16 +31,18 @@ class Relation:
     """Below 1, it counts only if no other earlier fact is liker."""
 
 
-def claim_of(memory: Memory) -> Claim:
-    return claims.read(memory.content, memory.subject if memory.about == Memory.About.OTHER else "")
+def claim_of(memory: Memory, names: Aliases = frozenset()) -> Claim:
+    subject = memory.subject if memory.about == Memory.About.OTHER else ""
+    return claims.read(aliases.apply(memory.content, names), subject)
 
 
-def compare(earlier: Memory, later: Memory) -> Relation | None:
+def compare(earlier: Memory, later: Memory, names: Aliases = frozenset()) -> Relation | None:
     """None if they are unrelated."""
-    pair = Pair(earlier, later, claim_of(earlier), claim_of(later))
-    if _says_all(pair.old, pair.new) and _same_occasion(earlier, later) and not conflicts.withdrawn(pair):
+    names = frozenset() if later.withdrawn else names | aliases.find([earlier.content, later.content])
+    pair = Pair(earlier, later, claim_of(earlier, names), claim_of(later, names))
+    if _says_all(pair.old, pair.new) and _same_occasion(earlier, later) and not corrections.withdrawn(pair):
         return Relation(Kind.DUPLICATE, Reason.REPEATED)
-    for reason, rule in conflicts.RULES:
+    for reason, rule in RULES:
         if clauses := tuple(rule(pair)):
             if pair.corrected:
                 return Relation(Kind.CONTRADICTION, Reason.CORRECTED, clauses)
@@ -37,7 +50,7 @@ def compare(earlier: Memory, later: Memory) -> Relation | None:
             return Relation(Kind.UPDATE if announced else Kind.CONTRADICTION, reason, clauses)
     if _says_all(pair.new, pair.old) and _same_occasion(later, earlier) and not earlier.written_by:
         return Relation(Kind.UPDATE, Reason.FULLER, pair.old.clauses)
-    if likeness := conflicts.likeness(pair):
+    if likeness := corrections.likeness(pair):
         kind, reason = (Kind.CONTRADICTION, Reason.CORRECTED) if pair.corrected else (Kind.UPDATE, Reason.CHANGED)
         return Relation(kind, reason, pair.old.clauses, likeness)
     return None
@@ -46,13 +59,18 @@ def compare(earlier: Memory, later: Memory) -> Relation | None:
 def _says_all(whole: Claim, part: Claim) -> bool:
     if whole.text == part.text:
         return bool(whole.clauses) and whole.clauses[0].who == part.clauses[0].who
-    if whole.has("recovered") != part.has("recovered"):
+    if whole.has("recovered") != part.has("recovered") or (part.has("swapped") and not whole.has("swapped")):
         return False
     told = [clause for clause in part.clauses if clause.terms or clause.quantities or clause.slots]
     return bool(told) and all(any(_holds(mine, clause) for mine in whole.clauses) for clause in told)
 
 
 def _holds(whole: Clause, part: Clause) -> bool:
+    # 我是安徽人, 我老家是安徽的.
+    if part.slots.keys() & LIFELONG and len(part.terms) <= 2 and not (part.quantities or part.negated or whole.negated):
+        same = all(whole.slots.get(slot, "").rstrip("的") == value.rstrip("的") for slot, value in part.slots.items())
+        if same and same_person(whole.who, part.who) and whole.others == part.others:
+            return True
     return (
         same_person(whole.who, part.who)
         and (whole.negated, whole.past) == (part.negated, part.past)

@@ -7,8 +7,8 @@ from core.access import Scope
 from core.models import Span
 from memory import history, keys
 from memory.models import Memory, Verdict
-from memory.reconciling import rewording
-from memory.reconciling.comparing import Kind, Reason, Relation, compare
+from memory.reconciling import aliases, rewording
+from memory.reconciling.comparing import Kind, Reason, Relation, claim_of, compare
 from memory.reconciling.signals import CORRECTED
 
 Status, Doubt = Memory.Status, Memory.Doubt
@@ -19,8 +19,8 @@ CLEARLY_SURER = 0.25
 
 def reconcile(scope: Scope, new: Memory, spans: Sequence[Span], *, only_changes: bool = False) -> bool:
     """Whether anything was stored. With `only_changes`, a fact that undoes no other is dropped."""
-    known = [old for old in keys.neighbours(scope, new) if not old.valid_until or old.valid_until > new.said_at]
-    related = [(old, relation) for old in known if (relation := compare(old, new))]
+    known, names = _known(scope, new)
+    related = [(old, relation) for old in known if (relation := compare(old, new, names))]
     repeats = [old for old, relation in related if relation.kind == Kind.DUPLICATE]
     repeats.sort(key=lambda old: old.status == Status.SUPERSEDED)
     undone = _undone(new, spans, related)
@@ -56,6 +56,18 @@ def reconcile(scope: Scope, new: Memory, spans: Sequence[Span], *, only_changes:
         _save(new, spans)
         _note(new, None, Relation(Kind.UNRELATED, Reason.NEW))
     return True
+
+
+def _known(scope: Scope, new: Memory) -> tuple[list[Memory], aliases.Aliases]:
+    """What it may bear on, under any name for the people in it."""
+    near = keys.neighbours(scope, new)
+    text = claim_of(new).text
+    names = aliases.find(old.content for old in near if old.status == Status.ACTIVE)
+    names = frozenset((name, kin) for name, kin in names if name in text or kin in text)
+    # Two grandsons are both 孙子.
+    names = frozenset(alias for alias in names if sum(kin == alias[1] for _name, kin in names) == 1)
+    near = keys.neighbours(scope, new, names) if names else near
+    return [old for old in near if not old.valid_until or old.valid_until > new.said_at], names
 
 
 def _mendings(repeats: Sequence[Memory], known: Sequence[Memory]) -> list[Memory]:

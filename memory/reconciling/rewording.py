@@ -8,7 +8,7 @@ from memory.expiry import place_in_time
 from memory.models import Memory
 from memory.reconciling.claims import Clause
 from memory.reconciling.comparing import claim_of
-from memory.reconciling.conflicts import is_fragment
+from memory.reconciling.corrections import is_fragment
 from memory.reconciling.signals import contrast_in
 from providers.text import fold
 
@@ -45,10 +45,11 @@ def remainder(old: Memory, fallen: Sequence[Clause]) -> tuple[str, list[str]]:
     """What is left of it that can stand alone, and the clauses of which that is made."""
     claim = claim_of(old)
     gone = {term for clause in fallen for term in clause.terms}
+    lost = {clause.place for clause in fallen}
     kept: list[Clause] = []
     for place, clause in enumerate(claim.clauses if fallen else ()):
         stands = claim.lexicon["independent"].match(clause.text) or (place == 0 and (clause.slots or clause.verbs))
-        if clause not in fallen and stands and clause.terms and not gone & clause.terms.keys():
+        if place not in lost and stands and clause.terms and not gone & clause.terms.keys():
             kept.append(clause)
     if not kept:
         return "", []

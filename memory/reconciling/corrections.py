@@ -1,0 +1,67 @@
+"""She says that something was wrong."""
+
+from memory.models import Memory
+from memory.reconciling import claims, terms
+from memory.reconciling.claims import Claim, Clause, same_person
+from memory.reconciling.pair import Pair
+from memory.reconciling.signals import contrast_in
+
+Category = Memory.Category
+
+
+def withdrawn(pair: Pair) -> list[Clause]:
+    """She names what was wrong: 不是师傅."""
+    wrong = claims.read(pair.later.withdrawn)
+    if not wrong.text or not (pair.may_change or pair.earlier.category == pair.later.category):
+        return []
+    named = [clause for clause in pair.old.clauses if _names(clause, wrong) and not clause.negated]
+    rest = {term: weight for term, weight in pair.new.terms.items() if term not in wrong.terms}
+    if terms.common(rest, pair.old.terms) >= 1 and not (pair.new.people and pair.old.people):
+        return named
+    if pair.new.people - wrong.people:
+        return named if same_person(pair.new.people - wrong.people, pair.old.people, loosely=True) else []
+    alike = any(old.slots.keys() & new.slots.keys() or old.verbs & new.verbs for old, new in pair.about_one_person())
+    return named if alike or is_fragment(pair.later) else []
+
+
+def is_fragment(memory: Memory) -> bool:
+    """It gives the wrong value and the right one, and nothing else."""
+    wrong, right = contrast_in(memory.content)
+    rest = claims.read(memory.content.replace(wrong, " ").replace(right, " "))
+    return bool(wrong and right) and not (rest.terms or rest.people or rest.has("herself"))
+
+
+def _names(clause: Clause, wrong: Claim) -> bool:
+    if wrong.quantities:
+        return any(values & clause.quantities.get(kind, frozenset()) for kind, values in wrong.quantities.items())
+    if wrong.text.isascii():
+        return f" {wrong.text} " in f" {clause.text} " or terms.share(wrong.terms, clause.terms) == 1
+    return wrong.text in clause.text
+
+
+def likeness(pair: Pair) -> float:
+    """She says that something was wrong or was swapped, but not what: how well the earlier fact fits. Below 1."""
+    swapped = pair.later.change and pair.new.has("swapped") and pair.earlier.category != Category.EVENT
+    if not (pair.corrected or swapped) or not pair.may_change or not any(pair.about_one_person()):
+        return 0
+    if pair.new.has("also") and not pair.corrected:
+        return 0
+    old, new = pair.old.terms, pair.new.terms
+    verbs = any(a.verbs & b.verbs for a, b in pair.about_one_person())
+    # A new television does not end her watching it.
+    if not (pair.corrected or (terms.share(new, old) < 1 and (verbs or terms.share(old, new) < 1))):
+        return 0
+    shared = terms.common(old, new)
+    frame = any(
+        a.slots.keys() & b.slots.keys()
+        or (pair.corrected and a.quantities.keys() & b.quantities.keys() and (a.others & b.others or not b.terms))
+        or (
+            pair.corrected
+            and a.slots.keys() & {"home", "workplace", "school"}
+            and pair.new.lexicon.has("located", b.text)
+        )
+        for a, b in pair.about_one_person()
+    )
+    if shared < 1 and not frame:
+        return 0
+    return min(0.99, 0.1 + max(terms.share(old, new), terms.share(new, old)) * 0.5 + shared / 20)

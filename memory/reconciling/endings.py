@@ -1,0 +1,121 @@
+"""A plan is off, someone has died, or she has stopped. Each rule yields the earlier clauses that fall."""
+
+from collections.abc import Iterator
+
+from memory.models import Memory
+from memory.reconciling import terms
+from memory.reconciling.claims import LIFELONG, Clause, same_person
+from memory.reconciling.pair import Pair
+from memory.reconciling.signals import CANCELLED
+
+Category = Memory.Category
+
+
+def cancelled(pair: Pair) -> Iterator[Clause]:
+    if pair.earlier.category != Category.PLAN and not (
+        pair.earlier.valid_until and pair.later.category == Category.PLAN
+    ):
+        return
+    off = pair.later.change == CANCELLED or pair.new.has("cancelled")
+    if off and pair.old.has("cancelled"):
+        return
+    moved = pair.new.has("changed") or pair.corrected or (pair.old.has("cancelled") and pair.announced)
+    people = pair.old.people and pair.new.people and same_person(pair.old.people, pair.new.people, loosely=True)
+    strangers = pair.old.people and pair.new.people and not people
+    same_day = pair.earlier.valid_until == pair.later.valid_until and pair.later.happened_from
+    shared = terms.common(pair.old.terms, pair.new.terms)
+    unnamed = shared > 0 or not any(clause.terms for clause in pair.new.clauses if clause.negated or moved)
+    if off and pair.later.happened_from and pair.earlier.happened_from and not (same_day or moved or shared >= 1):
+        return
+    if (off or moved) and not strangers and (shared >= 1 or ((people or same_day) and unnamed)):
+        yield from pair.old.clauses
+
+
+def died(pair: Pair) -> Iterator[Clause]:
+    """Where they live and what they do is over. Who they were, and what they loved, stays."""
+    lexicon = pair.new.lexicon
+    if pair.earlier.category == Category.EVENT:
+        return
+    if pair.old_news or pair.new.has("long_since") or pair.old.has("died") or pair.old.has("departed"):
+        return
+    for new in pair.new.clauses:
+        dead = frozenset() if lexicon.has("of_a_thing", new.text) else new.who or new.others
+        mortal = any(lexicon.has("mortal", person.word) for person in dead) and not pair.new.has("travelling")
+        parted = lexicon.has("parted", new.text) and any(lexicon.has("kept", person.word) for person in dead)
+        if not dead or not (parted or lexicon.has("died", new.text) or (mortal and lexicon.has("departed", new.text))):
+            continue
+        if new.who and new.others and lexicon.chinese:
+            dead = new.others  # 老王的老伴走了
+            if not same_person(new.who, pair.old.people):
+                continue
+        for old in pair.old.clauses:
+            living = pair.earlier.category != Category.PREFERENCE or old.others
+            lifelong = old.slots.keys() & LIFELONG and not old.slots.keys() - LIFELONG
+            lifelong = lifelong and not any(lexicon.has("kept", person.word) for person in old.others)
+            ongoing = old.slots or old.others or not lexicon.has("describing", old.text)
+            if same_person(dead, old.who | old.others) and living and ongoing and not (lifelong or old.past):
+                yield old
+
+
+def denied(pair: Pair) -> Iterator[Clause]:
+    """不喝咖啡了, and the other way round."""
+    if not pair.may_change or (
+        pair.earlier.category == Category.EVENT and pair.earlier.happened_from and not pair.corrected
+    ):
+        return
+    ailing = pair.earlier.category in (Category.DISCOMFORT, Category.SLEEP)
+    for old, new in pair.about_one_person():
+        if old.verbs and new.verbs and not old.verbs & new.verbs:
+            continue
+        if pair.old.lexicon.has("vital", old.text) and not pair.new.has("vital"):
+            continue
+        left_behind = new.past and pair.new.has("now") and not pair.new.has("also")
+        recovered = ailing and pair.new.lexicon.has("recovered", new.text) and not old.ended
+        if recovered and terms.common(old.terms, new.terms) >= 1:
+            yield old
+        elif not old.negated and (new.ended or left_behind):
+            if _ends(new, old, pair):
+                yield old
+        elif old.negated != new.negated and not new.past and _reverses(new, old, pair, ailing=ailing):
+            yield old
+
+
+def _reverses(new: Clause, old: Clause, pair: Pair, *, ailing: bool) -> bool:
+    denial, assertion = (old, new) if old.negated else (new, old)
+    if pair.new.lexicon.has("lacking", denial.text):
+        return False
+    if any(other.negated == old.negated and terms.share(old.terms, other.terms) == 1 for other in pair.new.clauses):
+        return False
+    within = terms.share(denial.terms, assertion.terms) == 1 and (ailing or _unqualified(denial, assertion))
+    return within and (pair.announced or new.negated or terms.share(assertion.terms, denial.terms) == 1)
+
+
+def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
+    if not _unqualified(new, old):
+        return False
+    if not new.terms:
+        if new.verbs and new.verbs <= old.verbs and not old.terms:
+            return True
+        return bool(new.quantities) and terms.common(pair.old.terms, pair.new.terms) >= 1
+    named, rest = (
+        max(terms.share(new.terms, old.terms), terms.share(new.focus, old.terms)),
+        terms.share(old.terms, new.terms),
+    )
+    # 爬不动山: the denial splits the word.
+    if len(new.terms) == 2 and "".join(new.terms) in old.terms:
+        return True
+    exact = all(term in new.terms for term in old.terms if terms.among(term, new.terms))
+    return (
+        named > 0.5
+        or (named == 0.5 and len(old.terms) <= 2 and rest > 0.5)
+        or (rest > 0.6 and exact and max(old.terms.values()) == 1)
+    )
+
+
+def _unqualified(denial: Clause, assertion: Clause) -> bool:
+    """晚上不喝茶 leaves her morning tea alone."""
+    return all(
+        values & assertion.quantities.get(kind, frozenset())
+        for kind, values in denial.quantities.items()
+        if kind in ("part", "weekday")
+    )
