@@ -106,6 +106,9 @@ def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Tur
         if faint and (is_farewell(line) or line.lexicon["intents.postpone"].search(line.folded)):
             continue
         threads, facts = ([], []) if faint else _named(scope, subject or line.original)
+        if subject and not (threads or facts):
+            threads, facts = _named(scope, line.original)
+            subject = "" if threads or facts else subject
         passages = [turn] if subject and (threads or facts) else [turn, *_just_before(earlier, offered)]
         hers = [passage for passage in passages if passage.speaker == Speaker.ELDER]
         threads += [offered[passage] for passage in passages if passage in offered]

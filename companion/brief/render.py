@@ -14,7 +14,9 @@ _SHARES = {"avoid": 0.5, "departed": 0.3, "asked": 0.5}
 """Of the room left, so that years of these cannot crowd out the rest. Code holds replies to all of them anyway."""
 
 
-def render(brief: Brief, recalled: Sequence[Fact] = (), now: datetime | None = None) -> str:
+def render(
+    brief: Brief, recalled: Sequence[Fact] = (), now: datetime | None = None, library: Sequence[str] = ()
+) -> str:
     """Whole items in order of priority; one that does not fit is left out, never cut."""
     words, now = prompt_words(brief.language), now or brief.generated_at
     head = [words["opening"], words["now"].format(now=f"{_dated(brief, now)} {now:%H:%M}")]
@@ -22,7 +24,7 @@ def render(brief: Brief, recalled: Sequence[Fact] = (), now: datetime | None = N
         head.append(words["no_address"])
     room = BUDGET[brief.language] - sum(len(line) + 1 for line in (*head, words["closing"]))
     body: list[str] = []
-    for section, items in _sections(brief, recalled):
+    for section, items in (*_sections(brief, recalled), ("library", list(map(_quoted, library)))):
         heading = words["headings"][section]
         allowance = int(room * _SHARES.get(section, 1)) - len(heading) - 1
         kept = []

@@ -20,6 +20,8 @@ from core.access import Scope
 from core.models import Derived, Turn
 from memory import reading as memories
 from memory.models import Memory
+from memory.search import library
+from memory.search.models import Article
 from stories import coverage, questions, states
 from stories import reading as stories
 from stories.models import StoryQuestion, StoryThread
@@ -27,6 +29,9 @@ from stories.models import StoryQuestion, StoryThread
 FACTS = 3
 STORY_QUESTIONS = 10
 FOLLOW_UPS = 40
+LIBRARY_QUESTIONS = 3
+LIBRARY = "library"
+"""Stands for the area in the key of a question from the library."""
 STILL_FRESH = timedelta(days=14)
 _CANDIDATES = 30
 _LEAD_CANDIDATES = 5
@@ -78,6 +83,7 @@ def select(scope: Scope) -> Selection:
         request=request,
         areas=_areas(scope, opened),
         asked=tuple(sorted(opened)),
+        library_questions=_library_questions(scope, opened),
     )
     chosen: dict[str, list[Derived]] = {
         "declined": [*declined],
@@ -157,6 +163,12 @@ def _request(scope: Scope, limits: Limits) -> Request | None:
         return None
     waiting = FamilyQuestion.objects.filter(elder=scope.elder, state=FamilyQuestion.State.WAITING)
     return next((as_request(row) for row in waiting.order_by("created_at") if not limits.touches(row.text)), None)
+
+
+def _library_questions(scope: Scope, opened: dict[str, bool]) -> tuple[str, ...]:
+    heard = [key.partition(".")[2] for key in opened if key.startswith(LIBRARY)]
+    unheard = library.published(scope.elder.language).filter(kind=Article.Kind.QUESTION).exclude(pk__in=heard)
+    return tuple(unheard.values_list("text", flat=True)[:LIBRARY_QUESTIONS])
 
 
 def _areas(scope: Scope, opened: dict[str, bool]) -> tuple[str, ...]:

@@ -85,4 +85,6 @@ class Brief:
     """The parts of her life that the guide may open, those not yet told first."""
     asked: tuple[str, ...] = ()
     """The bank's questions that she has heard, by key."""
+    library_questions: tuple[str, ...] = ()
+    """A few that ops staff have added and she has not heard."""
     strategy_version: int = 2

@@ -1,7 +1,7 @@
 """Within a call: noting each question that reached her, and what she made of her family's."""
 
 from companion.acts import Act, Said
-from companion.brief.selector import as_request
+from companion.brief.selector import LIBRARY, as_request
 from companion.guide import family
 from companion.guide.models import AskedQuestion, FamilyAnswer, FamilyQuestion
 from companion.replies import bank, offers
@@ -12,6 +12,8 @@ from companion.replies.phrasebook import phrasebook
 from core import conversations
 from core.access import Scope
 from core.models import Speaker, Turn
+from memory.search import library
+from memory.search.models import Article
 
 ANSWER_TURNS = 8
 State = FamilyQuestion.State
@@ -44,14 +46,19 @@ def _offered_by(scope: Scope, played: str) -> FamilyQuestion | None:
 
 def _note(scope: Scope, question: str, turn: Turn) -> None:
     language = scope.elder.language
-    key = bank.key_of(question, language)
-    if key or not phrasebook(language).is_stock(question):
+    if not phrasebook(language).is_stock(question):
+        key = bank.key_of(question, language) or _library_key(question, language)
         row = AskedQuestion.objects.create(elder=scope.elder, asked_in=turn, text=question, key=key)
         if key:
             # A question from the bank took up nothing of hers. It also ends an answer to her family's.
             family.questions(scope).filter(listening=True).update(listening=False)
         elif hers := scope.turns().filter(conversation=turn.conversation_id, speaker=Speaker.ELDER).last():
             row.spans.add(conversations.cite(scope, hers, 0, len(hers.text)), *turn.echoes.all())
+
+
+def _library_key(question: str, language: str) -> str:
+    article = library.published(language).filter(kind=Article.Kind.QUESTION, text__contains=question).first()
+    return f"{LIBRARY}.{article.pk}" if article else ""
 
 
 def _take_answer(question: FamilyQuestion, turn: Turn, said: Said) -> None:

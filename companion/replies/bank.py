@@ -30,12 +30,16 @@ def next_question(call: Call, area: str = "", light: bool = False) -> str:
     opened = [entry.area for entry in bank.values() if call.has_said(entry.question)]
     is_early = light or len(call.replies) < _WARMED_UP
     areas = [each for each in brief.areas if not (is_early and each in _WEIGHTY)]
+    added = "" if area else next(filter(call.may_ask, brief.library_questions), "")
+    # The library's questions take turns with the bank's.
+    if added and (len(brief.asked) + len(opened)) % 2 and not any(map(call.has_said, brief.library_questions)):
+        return added
     for each in [area] if area else sorted(areas, key=opened.count):
         for key, entry in bank.items():
             is_unheard = entry.area == each and key not in brief.asked and not call.has_said(entry.question)
             if is_unheard and not _is_told(call, key) and call.may_ask(entry.question):
                 return entry.question
-    return ""
+    return added
 
 
 def chosen_area(call: Call) -> str:

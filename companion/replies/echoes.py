@@ -8,8 +8,9 @@ from memory.ranking.terms import keywords
 from providers.ports import Language
 from providers.text import fold, in_script, words
 
-_CHINESE_CLAUSE = range(5, 14)
+_CHINESE_CLAUSE = range(5, 16)
 _ENGLISH_CLAUSE = range(3, 10)
+_LAST_NOUN = re.compile(r"\b(the|my|our) [a-z]+(?=[,.]|$)")
 _CHINESE_ANSWER = 7
 _ENGLISH_ANSWER = 4
 _NOUN_PHRASE = re.compile(r"\b(the|my|our) [a-z]+(?=[,.]|$| (was|is|were|had)\b)")
@@ -90,6 +91,22 @@ def thing(line: Line, language: Language) -> str:
     return ""
 
 
+def last_noun(line: Line, language: Language) -> str:
+    """A thing that ends a clause, where the segmenter can be trusted to have cut it whole."""
+    if line.has("mentions.denied") or line.has("text.negation"):
+        return ""
+    if line.lexicon.chinese:
+        nouns = (word for word in words(line.folded) if word.tag == "n" and word.end - word.start > 1)
+        spans = [(word.start, word.end) for word in nouns if not line.folded[word.end : word.end + 1].isalnum()]
+    else:
+        spans = [match.span() for match in _LAST_NOUN.finditer(line.folded)]
+    for start, end in reversed(spans):
+        noun = line.folded[start:end]
+        if keywords(noun) and not any(line.lexicon.finds(key, noun) for key in ("echo.not_things", "text.person")):
+            return turned(line, language, start, end)
+    return ""
+
+
 def recurring_noun(line: Line, earlier: Sequence[Line], language: Language) -> str:
     """What she keeps coming back to. Hearing it twice also shows that it was heard and segmented rightly."""
     if line.lexicon.chinese:
@@ -116,4 +133,4 @@ def _is_whole(line: Line, text: str) -> bool:
     tags = [word.tag for word in words(text)]
     has_verb = any(tag.startswith("v") or tag in ("ul", "p") for tag in tags)
     describes = len(tags) > 2 and tags[0] in ("r", "n") and tags[-1] == "a"
-    return len(text) in _CHINESE_CLAUSE and (has_verb or describes) and bool(keywords(text))
+    return len(text) in _CHINESE_CLAUSE and (has_verb or describes or "我" in text) and bool(keywords(text))

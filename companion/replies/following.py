@@ -9,6 +9,8 @@ from companion.replies.phrasebook import Topic
 from memory.ranking.terms import keywords
 
 _RECENT = 3
+_ENOUGH = {False: 12, True: 28}
+"""Characters of an echo, in Chinese and in English, after which a remark would be padding."""
 _BROAD = frozenset({"childhood", "garden", "dish", "music", "pet"})
 """Topics whose questions are vaguer than one about the very thing that she named."""
 _QUIET_SPELL = 2
@@ -29,7 +31,7 @@ def follow(call: Call) -> str:
         return f"{'' if names_it else reactions.echo(call) or call.fresh('taking_in')} {asking}".strip()
     remark = _remark(call, topic)
     if echo := reactions.echo(call):
-        return f"{echo} {remark or _go_on(call)}".strip()
+        return f"{echo} {_go_on(call) if len(echo) > _ENOUGH[call.language == 'en'] else remark}".strip()
     return remark or _about_mention(call) or reactions.echo(call, needed=True) or _go_on(call)
 
 
@@ -89,7 +91,7 @@ def _questions(call: Call, topic: str) -> Iterator[str]:
     if in_story and line.has("guide.unfolding"):
         yield from call.phrases.lines["and_then"]
     if len(call.replies) >= _QUIET_SPELL and not any(map(call.asked, range(1, _QUIET_SPELL + 1))):
-        yield _about_recurring_noun(call)
+        yield _about_noun(call)
         yield from call.phrases.lines["deeper"] if in_story else ()
 
 
@@ -110,11 +112,12 @@ def _is_in_incident(call: Call) -> bool:
     return False
 
 
-def _about_recurring_noun(call: Call) -> str:
+def _about_noun(call: Call) -> str:
     if not echoes.can_say_back(call.line, call.language):
         return ""
     noun = echoes.recurring_noun(call.line, call.earlier[-2 * _RECENT :], call.language)
-    return call.fresh("about_thing", thing=noun) if noun and not call.has_said(noun) else ""
+    noun = noun or echoes.last_noun(call.line, call.language)
+    return call.unworn(call.phrases.lines["about_thing"], thing=noun) if noun and not call.has_said(noun) else ""
 
 
 def _remark(call: Call, topic: str) -> str:

@@ -10,7 +10,7 @@ from companion.replies.lexicon import parse
 from companion.replies.refusals import is_hesitant
 from providers.ports import Language
 
-STORY_REACH = 5
+STORY_REACH = 8
 """Turns for which a story stays the subject after she last placed it in the past."""
 _LINGERING = frozenset({"grief", "hardship", "missing", "lonely", "low"})
 _TURNS_A_MOOD_LINGERS = 2
@@ -61,8 +61,10 @@ def is_tender(call: Call) -> bool:
 
 
 def is_after_sorrow(call: Call) -> bool:
-    recent = call.earlier[-_TURNS_A_MOOD_LINGERS:]
-    return any(moods.stated_mood(line) in _LINGERING for line in recent) and not call.has_turned
+    """Hard times long past are told in passing, and linger for one turn only."""
+    recent = [moods.stated_mood(line) for line in call.earlier[-_TURNS_A_MOOD_LINGERS:]]
+    lingering = {*recent[-1:], *(mood for mood in recent if mood != "hardship")}
+    return bool(lingering & _LINGERING) and not call.has_turned
 
 
 def has_finished(call: Call) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from companion.replies import bank, echoes, following, guide, mentions, moods, openings, remembering
 from companion.replies.call import Call
+from companion.replies.cleaner import is_question
 from companion.replies.dangers import find_danger
 from companion.replies.intents import Intent
 from companion.replies.refusals import is_hesitant
@@ -51,6 +52,8 @@ def _answer_request(call: Call) -> str:
         return _accept_correction(call)
     if call.intent is Intent.REMEMBER or (call.intent is Intent.NONE and _asks_only_for_plans(call)):
         return remembering.answer(call)
+    if call.intent is Intent.LOOK_UP and (known := _from_library(call)):
+        return known
     return call.always(call.intent) if call.intent in _STOCK_ANSWERS else ""
 
 
@@ -71,6 +74,8 @@ def _meet_mood(call: Call) -> str:
         return ""  # It was so then; she is telling a story, not asking for comfort.
     if mood == "glad" and guide.is_after_sorrow(call):
         return call.always("gently")
+    if mood in ("hardship", "grief") and call.is_off_limits(call.moment.text):
+        return ""  # She has come back to it by herself, which has its own answer.
     person = mentions.person(call)
     if person and mood in ("grief", "missing") and not call.has_said(person.words):
         return call.fresh(f"{mood}_for", person=person.words) or call.always(mood)
@@ -107,7 +112,12 @@ def _answer_question(call: Call) -> str:
         return ""
     if line.has("listening.deciding"):
         return call.always("deciding")
-    return remembering.answer_if_known(call) or call.always("cannot_answer")
+    return remembering.answer_if_known(call) or _from_library(call) or call.always("cannot_answer")
+
+
+def _from_library(call: Call) -> str:
+    answers = (text for text in call.moment.library if not is_question(text) and not call.is_off_limits(text))
+    return call.always("looked_up", text=answer) if (answer := next(answers, "")) else ""
 
 
 def _keep_company(call: Call, heavy: bool) -> str:
@@ -134,7 +144,8 @@ def _keep_company(call: Call, heavy: bool) -> str:
     )
     clause = echoes.short_clause(line, call.language) if may_echo else ""
     if clause and not call.has_said(clause) and (is_her_own_return or not heavy):
-        return f"{call.fresh('echo_gently', echo=clause)} {call.fresh('gently')}".strip()
+        onward = call.fresh("her_own") if is_her_own_return else ""
+        return f"{call.always('echo_gently', echo=clause)} {onward}".strip()
     return (heavy and call.fresh("heavy")) or (is_her_own_return and call.fresh("her_own")) or call.always("gently")
 
 

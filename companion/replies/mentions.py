@@ -38,7 +38,13 @@ def person(call: Call) -> Mention | None:
         return None
     for found in find_people(line.original):
         kind = _KIND_OF_ROLE.get(found.role) or ("friend" if _is_name(line, found) else "")
-        if kind and found.hers and not line.lexicon.finds("mentions.several", line.folded[found.start : found.end + 1]):
+        is_spoken_of = not line.lexicon.finds("mentions.calling", line.folded[: found.start])
+        if (
+            kind
+            and found.hers
+            and is_spoken_of
+            and not line.lexicon.finds("mentions.several", line.folded[found.start : found.end + 1])
+        ):
             word = (found.relation or found.name).lower()
             is_new = not any(word in other.original.lower() for other in call.earlier)
             return Mention(_called(call, found), kind, is_new)

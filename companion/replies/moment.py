@@ -29,3 +29,5 @@ class Moment:
     """The whole reply, when something was done within the turn and she must be told."""
     aside: str = ""
     """To be added after an ordinary reply."""
+    library: tuple[str, ...] = ()
+    """What ops staff wrote that bears on her words. It is not about her."""

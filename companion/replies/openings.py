@@ -16,6 +16,8 @@ def fill_silence(call: Call) -> str:
         return f"{call.fresh('chosen')} {question}".strip() if question else call.fresh("go_ahead")
     if call.intent is Intent.OPEN_FLOOR:
         return offer_lead(call) or _offer_choice(call) or from_bank(call) or call.always("quiet")
+    if line.has("guide.errand"):
+        return call.always("errand")
     if line.has("listening.introducing"):
         return call.fresh("introduced")
     if guide.has_finished(call):
@@ -75,6 +77,8 @@ def _meet_pause(call: Call, move: Move) -> str:
     """One 嗯 is only a nod. After a second, something may be offered; after that, she is left in peace a while."""
     if call.just_said("choose"):
         return from_bank(call)
+    if call.asked() and call.line.has("listening.yes") and not call.line.has("guide.hum"):
+        return call.fresh("go_ahead" if bank.under_way(call, 1) else "nod")
     if call.asked() or call.line.has("guide.unsure"):
         return call.fresh("no_matter")
     is_first = not guide.pauses(call)

@@ -41,7 +41,8 @@ def _system(call: Call) -> str:
     if moment.doubtful:
         notes.append(words["doubtful"])
     notes.append(_guidance(call))
-    return "\n\n".join((moment.persona.rules.strip(), "\n".join(notes), render(brief, recalled, moment.now)))
+    background = render(brief, recalled, moment.now, [text for text in moment.library if not call.is_off_limits(text)])
+    return "\n\n".join((moment.persona.rules.strip(), "\n".join(notes), background))
 
 
 def _guidance(call: Call) -> str:

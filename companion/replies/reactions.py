@@ -1,8 +1,9 @@
 """Showing that a line was taken in: a word on what is striking in it, or a little of it said back."""
 
-from companion.replies import echoes, guide
+from companion.replies import echoes, guide, mentions
 from companion.replies.call import Call
 
+_SHORT = 7
 _PARROTING = 2
 """Replies running that say her words back."""
 
@@ -39,7 +40,11 @@ def echo(call: Call, needed: bool = False) -> str:
         return _varied(call, "echo_thing", thing=thing)
     running = range(1, (_PARROTING if needed else 1) + 1)
     clause = "" if all(_echoed(call, turns_ago) for turns_ago in running) else echoes.short_clause(line, language)
-    return _varied(call, "echo", echo=clause) if clause else ""
+    if clause:
+        return _varied(call, "echo_short" if len(clause) <= _SHORT else "echo", echo=clause)
+    person = mentions.person(call) if needed else None
+    named = person.words if person and person.is_new else needed and echoes.last_noun(line, language)
+    return _varied(call, "echo_thing", thing=named) if named else ""
 
 
 def _echoed(call: Call, turns_ago: int) -> bool:

@@ -14,7 +14,7 @@ _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
 _TELLING_ANYWAY = 4
 """Characters after "Don't ask!" which show that she means to tell it."""
 _LIKELY = 0.55
-_POSSIBLE = 0.2
+_POSSIBLE = 0.15
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,8 @@ def subject_of(line: Line) -> str:
         spans.append((clause.start + match.end(), clause.start + len(clause.text)))
     if inner := line.lexicon["refusal.enclosing"].search(clause.text):
         spans.append((clause.start + inner.start("subject"), clause.start + inner.end("subject")))
-    spans += [
-        (other.start, other.start + len(other.text))
-        for other in line.clauses
-        if other != clause and _names_a_topic(line, other)
-    ]
+    apart = [other for other in line.clauses if other != clause and _names_a_topic(line, other)]
+    spans = [(other.start, other.start + len(other.text)) for other in apart] + spans
     return next((subject for start, end in spans if (subject := _trimmed(line, start, end))), "")
 
 

@@ -8,6 +8,7 @@ from companion.brief.render import render
 from companion.guide import listed
 from companion.models import ContextSnapshot
 from core.access import COMPANION, Purpose, access_elder
+from memory.search.models import Article
 from stories.models import StoryThread
 from tests.support.factories import remembered
 
@@ -70,3 +71,9 @@ def test_with_the_workers_down_the_next_call_has_the_end_of_the_last(mother, rin
     snapshot = ContextSnapshot.objects.latest("created_at")
     assert {"last_words", "declined", "extraction_pending"} <= set(snapshot.reasons.values())
     assert snapshot.conversation.turns.last().echoes.get().turn.text == "我们半夜赶着马车过了河"
+
+
+def test_a_question_from_the_library_is_asked_once(mother, chat):
+    Article.objects.create(language="zh-Hans", kind="question", title="粮票", text="您用过粮票吗？")
+    replies = [chat("我来了", "嗯", "嗯")[-1] for _ in range(4)]
+    assert ["粮票" in reply for reply in replies] == [False, True, False, False]
