@@ -46,7 +46,7 @@ def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause
         past = line[:present]
         if sum(clause.size for clause in past) >= shortest:
             chance = sum(_narrative(clause) * clause.size for clause in past) / sum(clause.size for clause in past)
-            if chance >= (0.2 if any(map(_takes_up, past)) else 0.4):
+            if chance >= (0.2 if any(map(_takes_up, past)) else 0.3 if has("referring", past[0].text) else 0.4):
                 yield past
 
 

@@ -1,5 +1,6 @@
 """Handing checked memories to `memory`."""
 
+from companion import correcting
 from companion.extraction.citing import Citer
 from companion.extraction.proposals import Extraction, MemoryProposal
 from core import conversations
@@ -8,6 +9,7 @@ from memory import recording
 
 def store(citer: Citer, extraction: Extraction) -> None:
     recording.record(citer.scope, [_finding(citer, proposal) for proposal in extraction.memories])
+    correcting.catch_missed(citer.scope, citer.turns.values())
 
 
 def _finding(citer: Citer, proposal: MemoryProposal) -> recording.Finding:

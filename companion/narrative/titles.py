@@ -15,8 +15,9 @@ SHORTEST, BEST, LONGEST = 4, 10, 16
 
 def title_of(telling: Sequence[Clause]) -> str:
     whole = " ".join(clause.folded for clause in telling)
+    trade = next((clause for clause in telling[:3] if clause.has("handiwork")), None)
     scored = [
-        (_worth(text, whole) - 0.45 * at + 2 * clause.has("handiwork") * (at < 3), text)
+        (_worth(text, whole) - 0.45 * at + 2 * (clause is trade), text)
         for at, clause in enumerate(telling[:REACH])
         if not clause.bar and not clause.support
         for text in _cuts(tidy(clause.text, punctuate=False))
@@ -32,8 +33,10 @@ def _cuts(text: str) -> Iterator[str]:
     start = lead.end() if lead else 0
     ends = {len(text), *(found.start() for found in lexicon["title_cut"].finditer(folded, start + 1))}
     for end in sorted(ends):
-        if size(cut := text[start:end].strip()) >= SHORTEST:
+        if size(cut := text[start:end].strip()) >= SHORTEST and not lexicon["title_headless"].match(fold(cut)):
             yield cut
+        elif end == len(text) and size(text) >= SHORTEST:
+            yield text
 
 
 def _worth(text: str, whole: str) -> float:
