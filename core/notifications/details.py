@@ -68,13 +68,13 @@ class Twilio(Sms):
 class Robot(Details):
     """Only the key is kept from the pasted address, so a message can go nowhere but to the vendor."""
 
-    prefix, key_pattern = "", "[0-9A-Za-z_-]{8,100}"
+    opening, key_pattern = "", "[0-9A-Za-z_-]{8,100}"
     url = _secret(_("The robot's webhook address"), r"\S+")
 
     def clean_url(self) -> str:
-        if match := re.fullmatch(rf"{re.escape(self.prefix)}({self.key_pattern})/?", self.cleaned_data["url"]):
+        if match := re.fullmatch(rf"{re.escape(self.opening)}({self.key_pattern})/?", self.cleaned_data["url"]):
             return match[1]
-        raise ValidationError(_("Paste the whole address. It begins with %(prefix)s"), params={"prefix": self.prefix})
+        raise ValidationError(_("Paste the whole address. It begins with %(prefix)s"), params={"prefix": self.opening})
 
     def details(self) -> dict[str, str]:
         return {"key": self.cleaned_data["url"], "secret": self.cleaned_data.get("secret", "")}
@@ -82,18 +82,18 @@ class Robot(Details):
 
 class WeCom(Robot):
     how = _("In the WeCom group's settings, add a group robot, and copy its webhook address.")
-    prefix = "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key="
+    opening = "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key="
 
 
 class DingTalk(Robot):
     how = _("In the DingTalk group's settings, add a custom robot. For security, choose signing or the keyword Weilu.")
-    prefix, key_pattern = "https://oapi.dingtalk.com/robot/send?access_token=", "[0-9A-Za-z]{8,100}"
+    opening, key_pattern = "https://oapi.dingtalk.com/robot/send?access_token=", "[0-9A-Za-z]{8,100}"
     secret = _secret(_("Signing secret"), "[0-9A-Za-z]+", required=False, help_text=_("It begins with SEC."))
 
 
 class Feishu(Robot):
     how = _("In the Feishu group's settings, add a custom bot. For security, choose the keyword Weilu, not signing.")
-    prefix = "https://open.feishu.cn/open-apis/bot/v2/hook/"
+    opening = "https://open.feishu.cn/open-apis/bot/v2/hook/"
 
 
 class Line(Details):

@@ -7,11 +7,8 @@ from core.notifications import contacts, details
 
 PAGES = {
     **dict.fromkeys(("alerts", "contacts"), ("view",)),
-    "acknowledge_alert": ("view", "alert_id"),
     "add_contact": ("manage",),
-    "test_contact": ("care", "contact_id"),
-    **dict.fromkeys(("contact", "move_contact_up", "remove_contact", "add_channel"), ("manage", "contact_id")),
-    "remove_channel": ("manage", "contact_id", "channel_id"),
+    **dict.fromkeys(("contact", "remove_contact", "add_channel"), ("manage", "contact_id")),
 }
 API_PURPOSES = {
     "acknowledge_alert": "view",
@@ -25,7 +22,7 @@ API_PURPOSES = {
 def furnish(elder, daughter):
     scope = access_elder(daughter, elder.pk, Purpose.MANAGE)
     contact = contacts.add(scope, name="小敏", relation="daughter")
-    form = details.WeCom({"url": f"{details.WeCom.prefix}0000-not-a-real-key"})
+    form = details.WeCom({"url": f"{details.WeCom.opening}0000-not-a-real-key"})
     assert form.is_valid()
     channel, _secret = contacts.add_channel(scope, contact.pk, "wecom", form)
     words = "我在厨房滑倒了，起不来。"
