@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import connection, transaction
 
+from companion.guide.models import AskedQuestion
 from companion.models import ExtractionRun, SummarySentence
 from core import clock, conversations
 from core.access import COMPANION, Purpose, Scope, access_elder
@@ -39,9 +40,10 @@ def _add_call(scope: Scope, chance: random.Random, with_story: bool) -> None:
     said = []
     for _ in range(TURNS_A_CALL // 2):
         turn = conversations.add_turn(call, Speaker.ELDER, "我记得" + "和".join(chance.sample(WORDS, 4)) + "。")
-        conversations.add_turn(call, Speaker.COMPANION, "嗯，我听着。")
+        reply = conversations.add_turn(call, Speaker.COMPANION, f"那时候的{chance.choice(WORDS)}是什么样的？")
         said.append(Cited(turn.text, [conversations.cite(scope, turn, 0, len(turn.text))]))
     conversations.end(call.pk)
+    AskedQuestion.objects.create(elder=elder, asked_in=reply, text=reply.text).spans.set(said[-1].spans)
     ExtractionRun.objects.create(conversation=call, generation=call.generation, format_version=1, engine="benchmark")
     for position, line in enumerate(said[:MEMORIES_A_CALL]):
         Memory.objects.create(
@@ -51,7 +53,6 @@ def _add_call(scope: Scope, chance: random.Random, with_story: bool) -> None:
             content=line.text,
             said_at=clock.now(),
             importance=chance.random(),
-            vector=chance.randbytes(384 * 4),
         ).spans.set(line.spans)
         SummarySentence.objects.create(
             elder=elder, conversation=call, generation=call.generation, position=position, text=line.text

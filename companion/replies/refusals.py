@@ -13,7 +13,8 @@ Wish = Literal["forget", "secret", "declining"]
 _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
 _TELLING_ANYWAY = 4
 """Characters after "Don't ask!" which show that she means to tell it."""
-_LIKELY = 0.55
+_LONG_CLAUSE = 11
+_LIKELY = 0.45
 _POSSIBLE = 0.15
 
 
@@ -47,17 +48,25 @@ def is_hesitant(line: Line) -> bool:
 
 def _reluctant(line: Line, at_least: float) -> list[Clause]:
     lexicon = line.lexicon
-    if line.has("refusal.willing"):
+    if line.has("refusal.willing") or line.has("refusal.called_away"):
         return []
     found = []
     for index, clause in enumerate(line.clauses):
         if lexicon.finds("refusal.faint", clause.text) or lexicon.finds("refusal.idiom", clause.text):
             continue
-        if lexicon.finds("refusal.closing", clause.text) and reluctance.likelihood(clause.text, lexicon) >= at_least:
+        if _could_decline(line, clause) and reluctance.likelihood(clause.text, lexicon) >= at_least:
             cue = lexicon["refusal.negating"].search(clause.text)
             if _is_hers_now(line, index, cue.start() if cue else 0):
                 found.append(clause)
     return found
+
+
+def _could_decline(line: Line, clause: Clause) -> bool:
+    """A long clause shares words with the examples by chance, so it must also be about talking."""
+    lexicon = line.lexicon
+    is_long = (len(clause.text) if lexicon.chinese else len(clause.text.split())) > _LONG_CLAUSE
+    of_talk = any(lexicon.finds(f"cues.{cue}", clause.text) for cue in "TMLP")
+    return lexicon.finds("refusal.closing", clause.text) and (of_talk or not is_long)
 
 
 def subject_of(line: Line) -> str:
