@@ -178,6 +178,7 @@ SPECTACULAR_SETTINGS = {
         "ConsentKind": "core.models.Consent.Kind",
         "DeviceKind": "devices.models.Device.Kind",
         "MemoryStatus": "memory.api.memories.LISTED_STATUSES",
+        "ObservationKind": "memory.observations.models.Observation.Kind",
         "OrganisationKind": "core.models.Organisation.Kind",
         "SourceKind": "core.models.SourceKind",
         "StoryElementKind": "stories.models.StoryElement.Kind",

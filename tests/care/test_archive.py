@@ -58,7 +58,10 @@ def comparable(scope):
     for memory in readable["memories"]:
         # The family's clock stands still, so their order by time is no order.
         memory["sources"].sort(key=lambda source: source["quote"])
-    parts = {name: readable[name] for name in ("conversations", "memories", "stories", "reminders")}
+    parts = {
+        name: readable[name]
+        for name in ("conversations", "memories", "stories", "reminders", "observations", "family_questions")
+    }
     return {name: sorted(IDS.sub("", repr(item)) for item in items) for name, items in parts.items()}
 
 
