@@ -43,7 +43,7 @@ def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]
     settled = {clause for run, _ in kept.values() for clause in run} | told
     wholes = [run for run in sentences(runs) if settled.isdisjoint(run) and loose.isdisjoint(run)]
     kept |= {run[0]: (run, judged) for run, judged in _judged(wholes, told, openings)}
-    kept |= {run[0]: (run, judged) for run, judged in _judged(list(cores(strict)), set(), set())}
+    kept |= {run[0]: (run, judged) for run, judged in _judged(list(cores(strict, clauses)), set(), set())}
     found = []
     for start, first in enumerate(clauses):
         if first in kept:
@@ -108,11 +108,7 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
         return "family", max(sure, KEEP)
     if sure < (KEEP_SIGNALLED if signalled else KEEP) or (says("aside") and says("errand") and not says("time")):
         return None
-    if (
-        all(clause.has("aside") or clause.has("arriving") for clause in run)
-        and not signalled
-        and scores.of(*HEALTH) < KEEP
-    ):
+    if all(clause.has("arriving") or (clause.has("aside") and not named) for clause in run) and not says("ailment"):
         return None
     kind = scores.best(HEALTH if scores.of(*HEALTH) > scores.of(*LIFE) + lived / 2 else LIFE)
     if kind in HEALTH:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from companion.builtin.classifiers import classifiers
+from companion.builtin.classifiers import HEALTH, classifiers
 from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import is_lead
 from companion.grounding.changes import revision_in
@@ -13,11 +13,14 @@ from providers.text import fold
 
 SURROUNDINGS = 16
 """Clauses on each side that show how she is talking."""
-RAMBLING = 8
+RAMBLING = 7
 """The looseness of those clauses from which the talk counts as rambling."""
 STANDS = 0.4
 STANDS_UNSAID = 0.45
 """For a statement with no subject, which in rambling talk is mostly not about her."""
+PLAIN = 0.7
+PLAIN_FACT = 0.9
+UNSAID_REACH = 4
 LONGER = 0.05
 """How much less sure a fuller statement may be, for each clause that it adds, and still be preferred."""
 
@@ -64,15 +67,50 @@ def is_about_nobody(run: Sequence[Clause]) -> bool:
     return run[0].has("people_at_large") or (run[0].has("about_you") and not run[0].has("manner"))
 
 
-def cores(runs: Sequence[Sequence[Clause]]) -> Iterator[list[Clause]]:
+def cores(runs: Sequence[Sequence[Clause]], clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
     """From each run, the stretch that best stands alone, if any does."""
-    options = [list(_stretches(run)) for run in runs]
+    doubtful = _after_others(clauses)
+    halting = {clause.sentence for clause in clauses if any(map(clause.has, ("broken_off", "stammering", "you")))}
+    plain = _plain([run for run in runs if run[0].sentence not in halting], doubtful)
+    yield from plain.values()
+    rest = [run for run in runs if run[0] not in plain]
+    options = [[part for part in _stretches(run) if not doubtful.issuperset(part)] for run in rest]
     chances = iter(classifiers().standing([fold(join(part).text) for parts in options for part in parts]))
     for parts in options:
         scored = [(next(chances), part) for part in parts]
         standing = [(chance + LONGER * len(part), part) for chance, part in scored if chance >= _needed(part)]
         if standing:
             yield max(standing, key=lambda each: each[0])[1]
+
+
+def _plain(runs: Sequence[Sequence[Clause]], doubtful: set[Clause]) -> dict[Clause, list[Clause]]:
+    """The runs from fluent sentences that both models are sure of, whatever their shape."""
+    runs = [run for run in runs if _names_its_matter(run) and not any(clause.has("leaning_back") for clause in run)]
+    texts = [fold(join(run).text) for run in runs]
+    found = {}
+    for run, text, (scores, _), chance in zip(
+        runs, texts, classifiers().classify(texts), classifiers().standing(texts), strict=True
+    ):
+        symptom = scores.of(*HEALTH) > PLAIN_FACT and any(run[0].lexicon.has(cue, text) for cue in ("body", "medicine"))
+        # These matter most, so they need less.
+        urgent = symptom or bool(revision_in(text).change)
+        is_sure = scores.fact > PLAIN_FACT and chance > (STANDS if urgent else PLAIN)
+        if is_sure and (urgent or not doubtful.issuperset(run)):
+            found[run[0]] = list(run)
+    return found
+
+
+def _after_others(clauses: Sequence[Clause]) -> set[Clause]:
+    """The clauses with no subject since she last spoke of, or to, someone else."""
+    found, since = set(), UNSAID_REACH
+    for clause in clauses:
+        if clause.subject.kind == "unsaid" and not clause.has("you"):
+            since += 1
+            if since <= UNSAID_REACH and not clause.has("time_of_telling"):
+                found.add(clause)
+        else:
+            since = UNSAID_REACH if clause.subject.kind == "self" and not clause.has("you") else 0
+    return found
 
 
 def _needed(part: Sequence[Clause]) -> float:
@@ -109,23 +147,29 @@ def _may_part(before: Sequence[Clause], part: Sequence[Clause], after: Sequence[
 
 
 def _is_whole(part: Sequence[Clause]) -> bool:
+    return _names_its_matter(part) and _has_a_hook(part)
+
+
+def _names_its_matter(part: Sequence[Clause]) -> bool:
     first, text = part[0], fold(join(part).text)
     if is_lead(part[-1]) or first.subject.kind == "pronoun" or is_about_nobody(part):
+        return False
+    if first.lexicon.has("stammering", text.replace("，", "#" * 9)) or first.lexicon.has("restarting", text):
         return False
     if any(clause.has("pronoun") for clause in part) and not _is_her_relative(first):
         return False
     if first.subject.kind == "other" and not _is_her_relative(first) and first.has("anyones_kin"):
         return False
     names = first.lexicon.content_words(re.sub(first.lexicon["empty_words"], " ", text))
-    return (bool(names) or first.lexicon.has("identity", text)) and _has_a_hook(part, text)
+    return bool(names) or first.lexicon.has("identity", text)
 
 
-def _has_a_hook(part: Sequence[Clause], text: str) -> bool:
-    first = part[0]
-    if first.lexicon.has("hook", text) or (revision_in(text).change and first.subject.kind == "self"):
+def _has_a_hook(part: Sequence[Clause]) -> bool:
+    """Whether it opens with a fact of one of the shapes that facts about a life take."""
+    opening = next(at for at, clause in enumerate(part) if not is_lead(clause))
+    first, lexicon, text = part[0], part[0].lexicon, fold(join(part[: opening + 1]).text)
+    if lexicon.has("hook", text) or (revision_in(text).change and first.subject.kind == "self"):
         return True
-    # A named place, with a time or a relative to tie it to her life.
-    named = any(not place.vague for place in find_places(text))
-    return named and (
-        first.subject.kind == "other" or any(first.lexicon.has(when, text) for when in ("time", "future"))
-    )
+    # A journey made or meant.
+    towns = [place for place in find_places(text) if not place.vague and not lexicon.has("site", place.text)]
+    return bool(towns) and lexicon.has("journey", text)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from memory.understanding.breaks import break_chances, tokens
 from memory.understanding.lexicon import Lexicon, size
-from providers.text import fold, words
+from providers.text import Word, fold, words
 
 HIDDEN = "█"
 """Stands, character for character, for words that may not be read."""
@@ -79,7 +79,7 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         overdue = max(size(text[last : word.start]) - 12, 0) / 40
         fresh = length >= 16 or lexicon["me"].match(word.text)
         unfinished = lexicon.has("unfinished", before.text) or before.text.endswith("我")
-        unfinished |= before.text.endswith("的") and word.text[0] in "那这"
+        unfinished |= before.text.endswith("的") and (word.text[0] in "那这" or _is_described(text, word, last))
         unfinished |= bool(lexicon["relation"].fullmatch(before.text) and lexicon["named"].match(text, word.start))
         unfinished |= before.text.endswith("给")
         stranded = unfinished or lexicon["object_first"].match(text, word.start)
@@ -91,6 +91,11 @@ def _breaks(folded: str, start: int, end: int, lexicon: Lexicon, punctuated: boo
         elif chance >= needed - overdue and likeliest and room and fresh and not stranded:
             last = word.start
             yield start + last, chance
+
+
+def _is_described(text: str, word: Word, clause_start: int) -> bool:
+    """A noun after 的 belongs with it, unless 的 closes a 是, as in 我是织布的."""
+    return word.tag.startswith("n") and "是" not in text[clause_start : word.start]
 
 
 def tidy(text: str, lexicon: Lexicon) -> str:
