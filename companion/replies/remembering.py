@@ -149,7 +149,7 @@ def _may_raise(call: Call, fact: Fact) -> bool:
         spoken_length(fact.text) <= _LONGEST_VOLUNTEERED
         and _frame(call, fact) in _PLAIN_FRAMES
         and not _parsed(call, fact).has("listening.secret")
-        and not call.is_off_limits(fact.text)
+        and call.may_volunteer(fact.text)
     )
 
 

@@ -53,8 +53,9 @@ def by_topic(index: Index, asked: Reading) -> Scores:
     scores = index.zeros()
     for name, topic in asked.lexicon.topics.items():
         if (cued := topic.cues.search(asked.folded)) or topic.things.search(asked.folded):
-            places = index.holders(tag("topic", name))[0]
-            scores[places] = np.maximum(scores[places], 1.1 if cued else 0.3)
+            for kind, tie in ("topic", 1.1 if cued else 0.3), ("near", 0.6):
+                places = index.holders(tag(kind, name))[0]
+                scores[places] = np.maximum(scores[places], tie)
     for name in fields.evoked_by(asked.folded):
         places = index.holders(tag("field", name))[0]
         scores[places] = np.maximum(scores[places], 1.25 * _rarity(len(places), index))

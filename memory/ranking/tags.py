@@ -57,6 +57,7 @@ def of_memory(text: str, category: str) -> bytes:
             for name, topic in lexicon.topics.items()
             if category in topic.categories or topic.things.search(memory.folded)
         ),
+        *(tag("near", name) for name, topic in lexicon.topics.items() if topic.cues.search(memory.folded)),
         *[PASTIME] * is_pastime(memory, category),
         *[RECURRING] * bool(lexicon.recurring.search(memory.folded)),
         *[LIKING] * bool(category == "preference" or lexicon.liking.search(memory.folded)),
