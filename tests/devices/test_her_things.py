@@ -8,11 +8,11 @@ from tests.support.browser import page  # noqa: F401
 from tests.support.factories import ElderFactory, remembered, told
 
 
-def test_she_hears_and_forgets_a_memory_and_the_page_empties_when_the_device_is_handed_on(page, server):  # noqa: F811
+def test_she_hears_and_forgets_a_memory_until_the_device_is_handed_on(page, live_server):  # noqa: F811
     page.add_init_script(
         VOICES + "addEventListener('load', () => synthesis.onvoiceschanged && offer(['zh-CN', true]));"
     )
-    elder = open_paired(page, server, script="zh-Hans").elder
+    elder = open_paired(page, live_server.url, script="zh-Hans").elder
     remembered(elder, "我最爱听越剧。")
     remembered(elder, "小芳每个星期六都来看我。")
     told(elder, "修车床的那个冬夜", "我十九岁进的机械厂，分在修理车间。")
