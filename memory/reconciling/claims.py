@@ -93,11 +93,13 @@ def read(content: str, subject: str = "") -> Claim:
 
 
 def same_person(first: Who, second: Who, *, loosely: bool = False) -> bool:
-    """`loosely` lets 儿子 be 小儿子."""
+    """`loosely` lets 儿子 be 小儿子. 老二 is always 二儿子."""
     if not (first and second):
         return first == second
     return any(
-        a.word == b.word and (a.which == b.which or (loosely and not (a.which and b.which)))
+        (a.word == b.word and (a.which == b.which or (loosely and not (a.which and b.which))))
+        or a.word == f"老{b.which}"
+        or b.word == f"老{a.which}"
         for a in first
         for b in second
     )

@@ -40,7 +40,13 @@ def compare(earlier: Memory, later: Memory, names: Aliases = frozenset()) -> Rel
     """None if they are unrelated."""
     names = frozenset() if later.withdrawn else names | aliases.find([earlier.content, later.content])
     pair = Pair(earlier, later, claim_of(earlier, names), claim_of(later, names))
-    if _says_all(pair.old, pair.new) and _same_occasion(earlier, later) and not corrections.withdrawn(pair):
+    news = later.change and not earlier.change and pair.new.has("changed")
+    if (
+        not news
+        and _says_all(pair.old, pair.new)
+        and _same_occasion(earlier, later)
+        and not corrections.withdrawn(pair)
+    ):
         return Relation(Kind.DUPLICATE, Reason.REPEATED)
     for reason, rule in RULES:
         if clauses := tuple(rule(pair)):

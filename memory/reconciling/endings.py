@@ -41,7 +41,7 @@ def died(pair: Pair) -> Iterator[Clause]:
     for new in pair.new.clauses:
         dead = frozenset() if lexicon.has("of_a_thing", new.text) else new.who or new.others
         mortal = any(lexicon.has("mortal", person.word) for person in dead) and not pair.new.has("travelling")
-        parted = lexicon.has("parted", new.text) and any(lexicon.has("kept", person.word) for person in dead)
+        parted = lexicon.has("parted", new.text) and pair.old.has("kept")
         if not dead or not (parted or lexicon.has("died", new.text) or (mortal and lexicon.has("departed", new.text))):
             continue
         if new.who and new.others and lexicon.chinese:
@@ -101,6 +101,8 @@ def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
         max(terms.share(new.terms, old.terms), terms.share(new.focus, old.terms)),
         terms.share(old.terms, new.terms),
     )
+    if new.verbs & old.verbs and terms.share(new.terms, old.terms) * sum(new.terms.values()) >= 1:
+        return True
     # 爬不动山: the denial splits the word.
     if len(new.terms) == 2 and "".join(new.terms) in old.terms:
         return True

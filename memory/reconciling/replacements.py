@@ -40,6 +40,8 @@ def replaced(pair: Pair) -> Iterator[Clause]:
             if not pair.old.has("left_post") and (old.who or "job" not in old.slots):
                 yield old
             continue
+        if one_person and pair.announced and old.slots.keys() & {"school", "grade"} and "workplace" in new.slots:
+            yield old
         renamed = "name" in old.slots.keys() & new.slots.keys() and old.slots["name"] != new.slots["name"]
         if renamed and one_person and pair.announced and any(pair.new.lexicon.has("kept", p.word) for p in new.who):
             yield old
@@ -69,6 +71,8 @@ def _agree(before: str, after: str, pair: Pair) -> bool:
     first, second = (claims.read(value) for value in (before, after))
     if before == after or (first.people and first.people == second.people):
         return True
+    if first.people != second.people and not (first.people and second.people):
+        return False
     return max(terms.share(first.terms, second.terms), terms.share(second.terms, first.terms)) == 1
 
 
