@@ -129,7 +129,8 @@ def _not_yet_told(draft: Draft, sentences: Sequence[Cited]) -> list[Cited]:
             replace(old, spans=[*old.spans, *sentence.spans]) if gist(old.text) == same else old
             for old in draft.sentences
         ]
-        is_repeat = any(gist(text) == same for text in (*told, *(one.text for one in new)))
+        is_echo = bool(new) and sentence.text in new[-1].text
+        is_repeat = is_echo or any(gist(text) == same for text in (*told, *(one.text for one in new)))
         if not is_repeat and (text := retelling.what_is_new(sentence.text, told)):
             new.append(replace(sentence, text=text))
     return new
