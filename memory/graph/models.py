@@ -1,7 +1,5 @@
 """The graph's layers: the elder, themes, entities and evidence. Also its snapshots, and the profile."""
 
-from typing import Any
-
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -139,7 +137,7 @@ class ProfileSentence(Derived):
     section = models.CharField(max_length=20, choices=Section)
     position = models.PositiveIntegerField()
     text = models.TextField()
-    memories = models.ManyToManyField[Memory, Any](Memory, related_name="+")
+    memories = models.ManyToManyField(Memory, related_name="+")
     observation = models.ForeignKey(Observation, models.CASCADE, null=True, related_name="+")
 
     class Meta:

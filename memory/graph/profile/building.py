@@ -7,7 +7,7 @@ from django.db import transaction
 
 from core.access import COMPANION, Purpose, access_elder, locked
 from core.logs import describe
-from core.models import Job
+from core.models import Elder, Job
 from memory import changes
 from memory.graph.models import ProfileSentence, Progress
 from memory.graph.profile import drafting, model
@@ -40,17 +40,19 @@ def rebuild(job: Job) -> None:
             changes.note(scope.elder)
             return
         ProfileSentence.objects.filter(elder=scope.elder).delete()
-        for position, draft in enumerate(drafts):
-            sentence = ProfileSentence.objects.create(
-                elder=scope.elder,
-                section=draft.section,
-                position=position,
-                text=draft.text,
-                observation=draft.observation,
-            )
-            sentence.spans.add(*draft.spans)
-            sentence.memories.add(*draft.memories)
+        _store(scope.elder, drafts)
         Progress.objects.update_or_create(elder=scope.elder, defaults={"profile_digest": digest})
+
+
+def _store(elder: Elder, drafts: list[drafting.Draft]) -> None:
+    rows = ProfileSentence.objects.bulk_create(
+        ProfileSentence(elder=elder, section=d.section, position=position, text=d.text, observation=d.observation)
+        for position, d in enumerate(drafts)
+    )
+    pairs = list(zip(rows, drafts, strict=True))
+    cites, rests_on = ProfileSentence.spans.through, ProfileSentence.memories.through
+    cites.objects.bulk_create(cites(profilesentence=row, span=span) for row, d in pairs for span in d.spans)
+    rests_on.objects.bulk_create(rests_on(profilesentence=row, memory=m) for row, d in pairs for m in d.memories)
 
 
 def _digest(drafts: list[drafting.Draft]) -> str:

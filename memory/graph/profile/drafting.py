@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 
 from core.access import Scope
 from core.models import Span, Speaker
@@ -46,11 +46,15 @@ def facts(scope: Scope) -> QuerySet[Memory]:
 
 def draft(scope: Scope) -> list[Draft]:
     vouched = Q(authority=Memory.Authority.HERS, confidence__gte=LEAST_CONFIDENCE) | ~Q(written_by="")
-    sure = facts(scope).filter(vouched).order_by("-importance", "-said_at", "pk").prefetch_related("spans")
-    drafts: list[Draft] = []
-    for section, (belongs, most) in SECTIONS.items():
-        chosen = [memory for memory in sure.filter(belongs)[: 3 * most] if not wording.is_fleeting(memory.content)]
-        drafts += _worded(scope, section, sorted(chosen[:most], key=_place))
+    sure = facts(scope).filter(vouched).order_by("-importance", "-said_at", "pk")
+    chosen = {
+        section: [memory for memory in sure.filter(belongs)[: 3 * most] if not wording.is_fleeting(memory.content)][
+            :most
+        ]
+        for section, (belongs, most) in SECTIONS.items()
+    }
+    prefetch_related_objects([memory for memories in chosen.values() for memory in memories], "spans")
+    drafts = [row for section, own in chosen.items() for row in _worded(scope, section, sorted(own, key=_place))]
     return [*drafts, *_observed(scope)]
 
 

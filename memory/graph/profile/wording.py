@@ -22,7 +22,7 @@ def told(text: str, name: str, said_at: datetime, script: Language, *, name_know
     if lexicon.pattern(language, "dated").search(fold(text)):
         # "Last year" would soon be wrong, and we compute no year for her.
         sentence = _phrase(language, "dated", script).format(text=sentence, year=said_at.year, month=said_at.month)
-    return sentence + _phrases(language)["stop"]
+    return sentence + _phrase(language, "stop", script)
 
 
 def is_fleeting(text: str) -> bool:
@@ -32,7 +32,7 @@ def is_fleeting(text: str) -> bool:
 def reported(text: str, who: str, script: Language, on: datetime | None = None) -> str:
     language, when = lexicon.language_of(text), {"year": on.year, "month": on.month} if on else {}
     sentence = _phrase(language, "noted" if on else "reported", script).format(who=who, text=text.strip(STOPS), **when)
-    return sentence + _phrases(language)["stop"]
+    return sentence + _phrase(language, "stop", script)
 
 
 def skeleton(sentence: str, name: str) -> str:
