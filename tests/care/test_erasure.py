@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.core.management import call_command
+from django.db import connection
 
 from core import clock, jobs, personal_data, retention, tables
 from core.access import Purpose, access_elder
@@ -32,6 +33,8 @@ TABLES = apps.get_models(include_auto_created=True)
 
 
 def filled():
+    # Runs the triggers that wait for a commit.
+    connection.check_constraints()
     return {table._meta.label for table in TABLES if table._default_manager.exists()} - FREE_OF_PERSONAL_DATA
 
 
