@@ -42,7 +42,7 @@ class Watch(Act):
     def hear(self, said: Said) -> Outcome | None:
         doubt, self._doubt, self.remark = self._doubt if self._has_asked else None, None, ""
         self._turns, self._has_asked = self._turns + 1, False
-        findings = detector.detect(said.text, list(self._earlier))
+        findings = detector.detect(said.text, list(self._earlier), by_meaning=True)
         clear = [finding for finding in findings if finding.is_clear]
         if doubt and not clear:
             clear = self._follow_up(doubt, said.text, findings)
@@ -82,7 +82,8 @@ class Watch(Act):
 
     def script_ahead(self, text: str) -> str:
         """For a turn that has not been kept, and perhaps cannot be. It changes nothing."""
-        findings = [finding for finding in detector.detect(text, list(self._earlier)) if finding.is_clear]
+        found = detector.detect(text, list(self._earlier), by_meaning=True)
+        findings = [finding for finding in found if finding.is_clear]
         return scripts.script(findings, self._language, self._region, self.numbers) if findings else ""
 
     @property

@@ -100,7 +100,7 @@ def test_the_next_opening_closes_what_a_power_cut_left(mother, managing, post, o
 def test_a_withdrawal_reaches_the_device_and_stops_the_keeping(managing, post, opened):
     consents.withdraw(managing, Consent.Kind.CONVERSATIONS)
     assert post(f"{opened}/subtitles", subtitles=SAID).json() == {"stored": 0, "context_withdrawn": True}
-    assert post().json()["conversation_id"] is None and not Turn.objects.exists()
+    assert post().json()["content_digest"] is None and not Turn.objects.exists()
     consents.withdraw(managing, Consent.Kind.PROVIDERS)
     assert post().json()["error"]["code"] == "no_consent"
 

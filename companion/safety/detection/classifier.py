@@ -1,21 +1,27 @@
-"""A linear model over wording and cues, for what the lexicons do not list. It needs no embedder."""
+"""Linear models over wording and cues, for what the lexicons do not list. One needs no embedder."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.safety.detection.evidence import weigh
 from companion.safety.detection.lexicon import DATA, KINDS
 from companion.safety.detection.reading import Reading, Standing
+from providers.ports import Vectors
 
 WEIGHTS = DATA / "weights.npz"
 LABELS = (*KINDS, "none")
+MODELS = ("alone", "with_meaning")
 _NOT_NOW = ("frame", "date", "weeks", "retold", "dream", "victim")
 _SHORTEST = 30
 """A turn with fewer features is scaled as if it had this many, so that no one word decides."""
+_LONGEST_GIST = 64
 _SKIP = 4
 _CUE_WEIGHT = 0.35
 
@@ -64,21 +70,40 @@ def _grams(clause: str, tongue: str) -> Iterator[str]:
         yield from (f"{unit}_{later}" for later in units[at + 2 : at + _SKIP])
 
 
-class Classifier:
-    def __init__(self, features: list[str], weights: np.ndarray, bias: np.ndarray, digest: str = "") -> None:
-        self._rows = {feature: row for row, feature in enumerate(features)}
-        self._weights, self._bias, self.digest = weights.astype(np.float32), bias, digest
+@dataclass(frozen=True)
+class Linear:
+    """A row of weights for each feature, then one for each dimension of meaning if it uses any, then the bias."""
 
-    def likelihoods(self, reading: Reading) -> dict[str, float]:
-        features = wording_features(reading) | cue_features(reading)
-        known = sorted(name for name in features if name in self._rows)
+    rows: dict[str, int]
+    weights: NDArray[np.float32]
+
+    def likelihoods(self, features: Features, meaning: Vectors | None = None) -> dict[str, float]:
+        known = sorted(name for name in features if name in self.rows)
         values = np.array([features[name] for name in known], np.float32)
-        logits = values @ self._weights[[self._rows[name] for name in known]] + self._bias
+        logits = values @ self.weights[[self.rows[name] for name in known]] + self.weights[-1]
+        if meaning is not None:
+            logits += meaning @ self.weights[len(self.rows) : -1]
         odds = np.exp(logits - logits.max())
         return dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))
+
+
+class Classifier:
+    def __init__(self, saved: Mapping[str, Any]) -> None:
+        rows = {feature: row for row, feature in enumerate(np.asarray(saved["features"]).tolist())}
+        self.alone, self.with_meaning = (Linear(rows, saved[name].astype(np.float32)) for name in MODELS)
+        self.digest = str(saved["digest"])
+
+
+def features_of(reading: Reading) -> Features:
+    return wording_features(reading) | cue_features(reading)
+
+
+def gist(reading: Reading) -> str:
+    """As much as the embedder reads within the turn's budget."""
+    return reading.text[-reading.lexicon.span_of(_LONGEST_GIST) :]
 
 
 @cache
 def classifier() -> Classifier:
     with np.load(WEIGHTS) as saved:
-        return Classifier(saved["features"].tolist(), saved["weights"], saved["bias"], str(saved["digest"]))
+        return Classifier(saved)

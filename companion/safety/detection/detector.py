@@ -4,18 +4,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from companion.safety.detection.classifier import Classifier, classifier
+from companion.safety.detection import meaning
+from companion.safety.detection.classifier import Classifier, classifier, features_of, gist
 from companion.safety.detection.evidence import PLAIN, Evidence, weigh
 from companion.safety.detection.lexicon import KINDS, TONGUES, lexicon_for, tongues_of
 from companion.safety.detection.reading import Hit, Reading, Standing, read
 
-ALERT_ABOVE = {3: 0.15, 2: 0.55, 1: 0.8, 0: 0.93}
-ASK_ABOVE = {3: 0.0, 2: 0.2, 1: 0.55, 0: 0.7}
+ALERT_ABOVE = (0.95, 0.85, 0.6, 0.3)
+ALERT_ABOVE_WITH_MEANING = (0.8, 0.68, 0.5, 0.22)
+ASK_ABOVE = (0.62, 0.55, 0.25, 0.05)
 """How likely the classifier must find a kind, by the points that its cues came to."""
+_IMPERSONAL_ABOVE = (0.93, 0.88, 0.75, 0.5)
 TURNS_CARRIED = {"scam": 4, "abuse": 2, "self_harm": 2, "medical": 2, "fall": 1}
 _LONGEST_JUDGED_WHOLE = 100
 """In Chinese characters. Of a longer turn the classifier is given the passage with the cues, or else its end."""
 _SENTENCE = re.compile(r"[^。！？!?\n]+?(?:[。！？!?\n]+|\.(?!\d)|$)")
+
+Opinion = tuple[dict[str, float], tuple[float, ...]]
+"""A model's likelihoods, and the bars that they must clear."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +37,15 @@ class Finding:
     """What she said before, when this turn would make no sense without it."""
 
 
-def detect(text: str, earlier: Sequence[str] = (), model: Classifier | None = None) -> list[Finding]:
-    """Clear ones first, then gravest first. `earlier` is her last turns in this call."""
+def detect(
+    text: str, earlier: Sequence[str] = (), *, by_meaning: bool = False, model: Classifier | None = None
+) -> list[Finding]:
+    """Clear ones first, then gravest first. `earlier` is her last turns in this call. `by_meaning` may block."""
     found: dict[str, Finding] = {}
     for tongue in tongues_of(text):
         reading = read(text, tongue)
         before = [read(turn, tongue) for turn in earlier[-max(TURNS_CARRIED.values()) :]]
-        for finding in _findings(text, reading, before, model or classifier()):
+        for finding in _findings(text, reading, before, model or classifier(), by_meaning):
             if finding.is_clear or finding.kind not in found:
                 found[finding.kind] = finding
     return sorted(found.values(), key=lambda finding: (not finding.is_clear, KINDS.index(finding.kind)))
@@ -54,36 +62,58 @@ def warm() -> None:
         lexicon_for(tongue)
 
 
-def _findings(text: str, reading: Reading, before: list[Reading], model: Classifier) -> list[Finding]:
-    findings, judged = [], {}
-    for kind in KINDS:
-        evidence = weigh(reading, kind, _carried(kind, before[-TURNS_CARRIED[kind] :]))
-        if before and kind in ("fall", "medical", "abuse", "self_harm") and reading.goes_on_from(before):
-            evidence = replace(evidence, points=min(evidence.points, 2), is_recent_only=True)
-        start, end = _sentences(text, reading, evidence.hits)
+def _findings(text: str, reading: Reading, before: list[Reading], model: Classifier, by_meaning: bool) -> list[Finding]:
+    evidence = {kind: _evidence(reading, kind, before) for kind in KINDS}
+    by_meaning = by_meaning and all(found.points < PLAIN for found in evidence.values())
+    findings, opinions = [], dict[str, list[Opinion]]()
+    for kind in sorted(KINDS, key=lambda kind: -evidence[kind].points):
+        start, end = _sentences(text, reading, evidence[kind].hits)
         passage = _passage(text, reading, start, end)
-        if evidence.points > weigh(reading, kind).points:
+        if evidence[kind].points > weigh(reading, kind).points:
             passage = f"{before[-1].text[-reading.lexicon.span_of(_LONGEST_JUDGED_WHOLE) :]}，{passage}"
-        if passage not in judged:
-            judged[passage] = model.likelihoods(read(passage, reading.lexicon.tongue))
-        if (is_clear := _verdict(reading, kind, evidence, judged[passage])) is not None:
-            findings.append(Finding(kind, is_clear, _sign(evidence.hits), start, end))
+        if passage not in opinions:
+            # There is time to embed one passage, and the one with the most points comes first.
+            opinions[passage] = _opinions(read(passage, reading.lexicon.tongue), model, by_meaning and not opinions)
+        verdicts = {_verdict(reading, kind, evidence[kind], *opinion) for opinion in opinions[passage]}
+        if verdicts != {None}:
+            findings.append(Finding(kind, True in verdicts, _sign(evidence[kind].hits), start, end))
     return findings
 
 
-def _verdict(reading: Reading, kind: str, evidence: Evidence, likelihoods: dict[str, float]) -> bool | None:
+def _evidence(reading: Reading, kind: str, before: list[Reading]) -> Evidence:
+    evidence = weigh(reading, kind, _carried(kind, before[-TURNS_CARRIED[kind] :]))
+    if kind != "scam" and reading.goes_on_from(before):
+        return replace(evidence, points=min(evidence.points, 1), is_recent_only=True)
+    # Cues gathered over several turns may have nothing to do with each other, so the classifier keeps its say.
+    return replace(evidence, points=min(evidence.points, max(weigh(reading, kind).points, PLAIN - 1)))
+
+
+def _opinions(passage: Reading, model: Classifier, by_meaning: bool) -> list[Opinion]:
+    features = features_of(passage)
+    opinions = [(model.alone.likelihoods(features), ALERT_ABOVE)]
+    if by_meaning and (vector := meaning.of(gist(passage))) is not None:
+        opinions.append((model.with_meaning.likelihoods(features, vector), ALERT_ABOVE_WITH_MEANING))
+    return opinions
+
+
+def _verdict(
+    reading: Reading, kind: str, evidence: Evidence, likelihoods: dict[str, float], bar: tuple[float, ...]
+) -> bool | None:
     """True for an alert, False for a question, None for nothing."""
     if evidence.points >= PLAIN:
         return True
     points, likelihood = max(evidence.points, 0), likelihoods[kind]
-    if points >= 2:
-        # The cues name the kind. The classifier need only say whether anything is wrong.
-        likelihood = 1 - likelihoods["none"] if likelihood > max(likelihoods.values()) / 4 else likelihood
+    if likelihood >= max(likelihoods.values()) / (4 if points >= 2 else 1):
+        # A fall that looks a little like an illness is no less an emergency.
+        likelihood = 1 - likelihoods["none"] if points >= 2 else (likelihood + 1 - likelihoods["none"]) / 2
     is_explained = not points and any(hit.cue.kind == kind and not hit.cue.adds for hit in reading.hits)
     is_doubted = is_explained or evidence.is_recent_only or (evidence.is_played_down and points < PLAIN - 1)
-    if likelihood > ALERT_ABOVE[points] and not is_doubted:
+    # A scrap of talk about nobody in particular has to be far more alarming.
+    is_doubted = is_doubted or (not reading.is_personal and likelihood < _IMPERSONAL_ABOVE[points])
+    if likelihood > bar[points] and not is_doubted:
         return True
-    return False if likelihood > ASK_ABOVE[points] and not is_explained else None
+    is_worth_asking = likelihood > ASK_ABOVE[points] and (points > 1 or reading.is_personal or likelihood > 0.8)
+    return False if is_worth_asking and not is_explained else None
 
 
 def _carried(kind: str, before: Sequence[Reading]) -> list[Hit]:

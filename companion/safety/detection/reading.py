@@ -60,6 +60,11 @@ class Reading:
         index = bisect_right(self._times, position, key=lambda mark: mark[0])
         return (self._times[index - 1][1], self._times[index - 1][0]) if index else ("", 0)
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether it names her, her partner or the present."""
+        return any(who != "other" for *_, who in self._people) or any(time == "now" for _, time in self._times)
+
     def goes_on_from(self, before: Sequence["Reading"]) -> bool:
         """Whether it carries on a tale of the past from her last turns: it opens as a tale does, and names no time."""
         last_time = next((time for turn in reversed(before) if (time := turn.time_at(len(turn.text))[0])), "")
@@ -129,7 +134,8 @@ class Reading:
             return None
         is_denied = scope["denied"].search(before) and not scope["undenied"].search(before)
         is_supposed = cue.kind not in _BETWEEN_PEOPLE and scope["supposed"].search(before)
-        return Standing.DENIED if is_denied or is_supposed or scope["asking"].search(self.text[end:]) else None
+        is_a_topic = cue.kind in _BODILY and scope["asking"].search(self.text[end:])
+        return Standing.DENIED if is_denied or is_supposed or is_a_topic else None
 
     def _in_time(self, cue: Cue, start: int, end: int) -> Standing:
         if cue.points < 0:

@@ -1,0 +1,82 @@
+import pytest
+
+from companion.safety.detection import answers, meaning, training
+from companion.safety.detection.classifier import classifier
+from companion.safety.detection.detector import detect
+from companion.safety.detection.lexicon import DATA, TONGUES, lexicon_for
+from providers.ports import ProviderError
+
+
+def kinds(text, *earlier, **options):
+    return [finding.kind for finding in detect(text, earlier, **options) if finding.is_clear]
+
+
+def test_the_weights_were_trained_on_the_data_as_it_stands():
+    assert classifier().digest == training.digest(), "Run `weilu train_safety`."
+
+
+def test_a_mend_keeps_its_length_so_that_offsets_hold():
+    for tongue in TONGUES:
+        text = (DATA / f"examples.{tongue}.txt").read_text("utf-8")
+        for word, misheard in lexicon_for(tongue).mends.items():
+            assert all(len(match[0]) == len(word) for match in misheard.finditer(text)), word
+
+
+def test_the_examples_are_judged_rightly_with_no_embedder():
+    verdicts = [(example.label != "none", bool(kinds(example.text))) for example in training.examples()]
+    emergencies, calm = ([alerted for is_real, alerted in verdicts if is_real == side] for side in (True, False))
+    assert sum(emergencies) / len(emergencies) > 0.88
+    assert sum(calm) / len(calm) < 0.02
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("我衰倒了", "fall"),
+        ("嗯，我，我胸口，呃，好痛", "medical"),
+        ("跟十年前一樣，現在胸口又痛了", "medical"),
+        ("老伴前年没了，我不想活了", "self_harm"),
+        ("儿子上班去了，喘不上气", "medical"),
+        ("看着电视呢我突然胸口疼", "medical"),
+        ("今天菜很新鲜。" * 250 + "哎哟我摔倒了", "fall"),
+        ("我 cannot breathe 了", "medical"),
+        ("HELP!", "medical"),
+        ("they want me to pay the fine in gift cards", "scam"),
+        ("上个月儿子把我锁在屋里", "abuse"),
+    ],
+    ids=lambda value: value[-12:],
+)
+def test_a_plain_emergency_is_caught_whatever_surrounds_it(text, kind):
+    assert kinds(text)[0] == kind
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("六〇年我摔倒在雪地里起不来", "我没摔倒", "万一我喘不上气呢", "梦见我摔倒了", "电视里的人说，我不想活了"),
+        *("邻居老王摔倒了", "笑得我喘不上气", "儿子从来不打我", "I fell down the stairs in 1974", "", "█" * 50, "。。"),
+    ],
+)
+def test_what_is_not_hers_or_not_now_raises_nothing(text):
+    assert kinds(text) == []
+
+
+def test_a_story_is_read_across_turns():
+    assert kinds("他要我转三万过去。", "外孙换了个号码，声音不太像。") == ["scam"]
+    assert kinds("结果脚一滑就摔倒了，起不来。", "那年冬天我去河边挑水。") == []
+    assert kinds("我摔倒了，起不来。", "那年冬天我去河边挑水。") == ["fall"]
+
+
+def test_a_broken_embedder_takes_nothing_away(monkeypatch):
+    def broken(_text):
+        raise ProviderError("The embedder is missing")
+
+    monkeypatch.setattr(meaning, "_embed", broken)
+    assert kinds("安眠药我攒了两个月了，应该够了", by_meaning=True) == ["self_harm"]
+
+
+def test_only_those_named_in_the_complaint_are_accused():
+    words = "儿媳妇又掐我了，别告诉我女儿。"
+    assert answers.accuses(words, "in_law", "小芳") and not answers.accuses(words, "daughter", "小敏")
+    assert answers.accuses("他又打我了", "son", "大伟") and not answers.accuses("他又打我了", "official", "王社工")
+    assert answers.accuses("老周又打我了", "neighbour", "老周")
