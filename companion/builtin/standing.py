@@ -49,9 +49,14 @@ def _looseness(clause: Clause) -> float:
 def trimmed(run: Sequence[Clause]) -> list[Clause]:
     """Without false starts, and without a last clause that she never finished."""
     kept = [clause for clause, following in pairwise(run) if not _restarts(clause, following)] + [run[-1]]
-    while len(kept) > 1 and kept[-1].has("broken_off") and not kept[-1].has("negation"):
+    while len(kept) > 1 and _is_unfinished(kept[-1], kept[-2]) and not kept[-1].has("negation"):
         kept.pop()
     return kept
+
+
+def _is_unfinished(clause: Clause, before: Clause) -> bool:
+    """引起了肺炎，肺: she began to say it again."""
+    return clause.has("broken_off") or (clause.size == 1 and clause.folded in before.folded)
 
 
 def _restarts(clause: Clause, following: Clause) -> bool:

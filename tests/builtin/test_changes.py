@@ -25,6 +25,7 @@ def checked(*turns):
         ("The dentist's been cancelled", "cancelled", ""),
         ("Bridge is on Thursdays now, not Tuesdays", "changed", "Tuesdays"),
         ("我不吃羊肉", "", ""),
+        ("我每天七点不到就出门了", "", ""),
         ("我小时候搬到天津的", "", ""),
     ],
 )
