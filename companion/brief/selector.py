@@ -137,9 +137,7 @@ def _why(memory: Memory) -> str:
 def _lead(scope: Scope, limits: Limits) -> tuple[StoryThread | None, StoryQuestion | None, str]:
     """A story of a death is taken up only if she left it unfinished."""
     waiting = list(states.next_questions(scope)[:_LEAD_CANDIDATES])
-    never_raised = states.continuable(scope).filter(raise_after=None, last_discussed_at__gt=clock.now() - STILL_FRESH)
-    recent = list(never_raised[:_LEAD_CANDIDATES])
-    texts = stories.texts(scope, [*(question.thread for question in waiting), *recent])
+    texts = stories.texts(scope, [question.thread for question in waiting]) if waiting else {}
 
     def is_free(thread: StoryThread) -> bool:
         return not any(map(limits.touches, (thread.title, *texts[thread.pk].split("。"))))
@@ -147,6 +145,9 @@ def _lead(scope: Scope, limits: Limits) -> tuple[StoryThread | None, StoryQuesti
     for question in waiting:
         if is_free(question.thread) and not limits.touches(question.text):
             return question.thread, question, "unfinished"
+    never_raised = states.continuable(scope).filter(raise_after=None, last_discussed_at__gt=clock.now() - STILL_FRESH)
+    recent = list(never_raised[:_LEAD_CANDIDATES])
+    texts = stories.texts(scope, recent) if recent else {}
     for thread in filter(is_free, recent):
         if moods.stated_mood(parse(texts[thread.pk], scope.elder.language)) != "grief":
             return thread, None, "recently_told"
