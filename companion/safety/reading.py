@@ -24,8 +24,8 @@ def visible(scope: Scope) -> QuerySet[Alert]:
 
 def with_receipts(scope: Scope) -> QuerySet[Alert]:
     """Open ones first."""
-    is_answered = Q(notice__acknowledged_at__isnull=False)
-    return visible(scope).prefetch_related("notice__deliveries").order_by(is_answered, "-created_at")
+    alerts = visible(scope).alias(is_answered=Q(notice__acknowledged_at__isnull=False))
+    return alerts.prefetch_related("notice__deliveries").order_by("is_answered", "-created_at")
 
 
 def receipts(alert: Alert) -> list[Delivery]:
