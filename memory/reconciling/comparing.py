@@ -9,7 +9,8 @@ from memory.reconciling.aliases import Aliases
 from memory.reconciling.claims import LIFELONG, Claim, Clause, same_person
 from memory.reconciling.pair import Pair
 
-Kind, Reason = Verdict.Kind, Verdict.Reason
+Kind = Verdict.Kind
+Reason = Verdict.Reason
 RULES: list[tuple[Reason, Callable[[Pair], Iterable[Clause]]]] = [
     (Reason.CANCELLED, endings.cancelled),
     (Reason.CHANGED, corrections.withdrawn),
