@@ -9,7 +9,7 @@ from stories.lexicon import clauses, has, lexicon_for
 from stories.tidying import finished
 
 MOSTLY = 0.7
-_TELLING_CHARACTERS, _TELLING_WORDS = 7, 4
+_TELLING_CHARACTERS, _TELLING_WORDS = 6, 4
 _CARRYING_TAGS = ("n", "v", "a", "s", "t", "m", "i", "l", "j", "eng")
 _LIGHT = frozenset("的了着过是在有就都也还个一啊儿得地去来到")
 _ENGLISH_SUBJECT = re.compile(r"(?:[Ii]|[Hh]e|[Ss]he|[Ww]e|[Tt]hey|[Ii]t|[Mm]y|[Oo]ur|[Tt]he|[Tt]hat|[A-Z]\w+)\b")

@@ -17,7 +17,8 @@ from companion.summaries import unextracted
 from core import audit, overlays
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import Stale
-from core.models import Job
+from core.models import Job, Span, Turn
+from memory import forgetting
 from providers import registry
 from providers.ports import Chat, Message, Shape
 
@@ -38,7 +39,8 @@ def _extract(job: Job) -> None:
     if conversation is None:
         return
     turns = list(scope.turns().filter(conversation=conversation))
-    lines = [Line(turn.sequence, cast(Speaker, turn.speaker), overlays.blanked(turn)) for turn in turns]
+    deleted = list(forgetting.deleted_spans(turns))
+    lines = [Line(turn.sequence, cast(Speaker, turn.speaker), _readable(turn, deleted)) for turn in turns]
     dialogue = Dialogue(scope.elder.language, lines)
     extractor = _extractor(scope, job)
     extraction, rejections = check(extractor.extract(dialogue), dialogue)
@@ -59,6 +61,11 @@ def _extract(job: Job) -> None:
             rejections=[asdict(rejection) for rejection in rejections],
         )
         audit.record(scope, "companion.updated", conversation, generation=conversation.generation)
+
+
+def _readable(turn: Turn, deleted: Sequence[Span]) -> str:
+    """The words behind a deleted memory make no story or summary either."""
+    return overlays.blank(overlays.blanked(turn), [(s.start, s.end) for s in deleted if s.turn_id == turn.pk])
 
 
 def _extractor(scope: Scope, job: Job) -> Extractor:
