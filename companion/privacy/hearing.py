@@ -41,7 +41,7 @@ def hear(scope: Scope, turn: Turn, device_id: UUID | None = None) -> Result | No
     """For a turn of hers, under her lock."""
     request = find_request(overlays.masked(turn))
     if request and request.hides:
-        result = _grant(scope, turn, request, device_id)
+        result: Result | None = _grant(scope, turn, request, device_id)
     else:
         result = _follow(scope, turn) or _catch_retelling(scope, turn)
     _cover_late(scope, turn)

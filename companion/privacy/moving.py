@@ -86,7 +86,7 @@ def _copy(old: Conversation, to: Scope) -> Conversation:
     if to.hears_voice:
         old.recordings.update(conversation=new)
     copied: dict[UUID, Wish] = {}
-    for original in old.turns.exclude(speaker=Speaker.COMPANION).prefetch_related("marks__wishes"):
+    for original in old.turns.exclude(speaker=Speaker.COMPANION).prefetch_related("marks"):
         turn = Turn.objects.get(pk=original.pk)
         turn.pk, turn.conversation = uuid4(), new
         turn.recording_id = original.recording_id if to.hears_voice else None
@@ -107,7 +107,7 @@ def _copy_marks(original: Turn, turn: Turn, to: Scope, copied: dict[UUID, Wish])
         if mark.kind == Mark.Kind.MENDED:
             continue
         copy = Mark.objects.create(turn=turn, start=mark.start, end=mark.end, kind=mark.kind)
-        for wish in mark.wishes.all():
+        for wish in Wish.objects.filter(marks=mark):
             if wish.pk not in copied:
                 copied[wish.pk] = wishes.make(to, wish.kind, turn)
                 jobs.enqueue(wishes.SETTLE, to.elder, copied[wish.pk].pk, run_after=wish.undo_until)
