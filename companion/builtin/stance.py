@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import dropwhile, groupby, pairwise, takewhile
 
 from companion.builtin.clauses import Clause
+from companion.grounding.changes import revision_in
 
 SUPPOSITION_CLAUSES = 6
 """How far a supposition reaches in speech with no full stop to end it."""
@@ -97,6 +98,8 @@ def _names_a_source(clause: Clause) -> bool:
         return False
     if clause.has("retelling"):
         return not _is_her_own(clause) or clause.scores.of("media", "chat") > 0.3
+    if not clause.has("media") and revision_in(clause.text).change:
+        return False
     return clause.scores["media"] > (0.3 if clause.has("media") else 0.7) and not _is_her_own(clause)
 
 

@@ -38,3 +38,7 @@ def test_generalities_hearsay_quotation_and_irony_are_no_memories(said):
 
 def test_a_clause_that_she_never_finished_is_left_off():
     assert remembered("我最爱吃红烧肉，因为我") == ["我最爱吃红烧肉"]
+
+
+def test_singing_is_no_quotation_from_a_song():
+    assert remembered("我每个礼拜都去上歌唱班。") == ["我每个礼拜都去上歌唱班"]
