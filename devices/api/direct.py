@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, cast
 from uuid import UUID
 
+from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -29,12 +30,12 @@ LAST_SEQUENCE = 20_000
 
 
 class DeviceAuthentication(authentication.BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[None, Device]:
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Device]:
         scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
         device = identity.recognise(token.strip()) if scheme.lower() == "bearer" else None
         if device is None or device.elder_id is None:
             raise exceptions.AuthenticationFailed(_("This device is not paired."))
-        return None, device
+        return AnonymousUser(), device
 
 
 class DeviceScheme(OpenApiAuthenticationExtension):
