@@ -35,7 +35,8 @@ class Correction:
 
 
 def corrections_in(turn: str) -> Iterator[Correction]:
-    lexicon, folded, reached = lexicon_for(turn), fold(turn), []
+    lexicon, folded = lexicon_for(turn), fold(turn)
+    reached: list[tuple[int, int]] = []
     announced = has("correcting", turn) or has("resuming", turn)
     for shape in ("contrast", "reverse_contrast", "restatement"):
         for found in lexicon[shape].finditer(folded):

@@ -63,7 +63,8 @@ def reject(scope: Scope, thread_id: UUID, *, version: int) -> StoryThread:
 def _decide(scope: Scope, thread_id: UUID, version: int, status: Status) -> StoryThread:
     scope = locked(scope, Purpose.EDIT)
     thread = as_seen(scope, thread_id, version)
-    latest = thread.revisions.get(pk=thread.latest_id)
+    latest = thread.latest
+    assert latest
     before = settled(thread) if latest.status == Status.PROPOSED and status == Status.REJECTED else None
     status = Status.DECLINED if before else status
     close_proposals(thread, Status.DECLINED if before else Status.DRAFT)

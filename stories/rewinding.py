@@ -27,6 +27,7 @@ def rewind(conversation: Conversation) -> list[Undone]:
 
 
 def _undo(thread: StoryThread, conversation: Conversation) -> Undone:
+    assert thread.latest_id
     links = StorySentence.spans.through.objects.filter(storysentence__revision=thread.latest_id)
     spans = list(Span.objects.filter(turn__conversation=conversation, pk__in=links.values("span")))
     thread.revisions.filter(pk=thread.latest_id).delete()
