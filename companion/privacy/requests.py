@@ -86,6 +86,8 @@ def _guessed(folded: str, lexicon: Lexicon) -> Request | None:
         kind, chance = likeliest(text, lexicon)
         start = clause.end() - len(clause[0].lstrip())
         if chance >= SURE and _is_hers(Ask(kind), folded, start, clause.end(), lexicon):
+            if kind == Ask.SEAL and not lexicon.has("from_others", text):
+                continue
             # Erasing takes more certainty than hiding.
             ask = Ask(kind) if chance >= SURE_TO_ERASE else Ask.SEAL
             return Request(ask, folded, lexicon, ((start, clause.end()),))
