@@ -37,6 +37,8 @@ WORDINGS = {
     "boundary.removed": _("Took something off the topics to avoid"),
     "question.sent": _("Sent a question or a photo"),
     "question.withdrawn": _("Withdrew a question"),
+    "entity.dismissed": _("Took a mistaken entry off the map"),
+    "entity.restored": _("Put an entry back on the map"),
     "channel.added": _("Added a way to reach a contact"),
     "channel.removed": _("Removed a way to reach a contact"),
     "contact.added": _("Added an emergency contact"),
