@@ -330,7 +330,7 @@ class Call:
         # Added to, not replaced: this draft may be dropped for an earlier one, and "again" repeats an earlier reply.
         self._found = list(dict.fromkeys([*found, *self._found]))[:MOST_FOUND]
         self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
-        moment = replace(moment, recalled=self.recalled, misheard=frozenset(self._misheard))
+        moment = replace(moment, recalled=self.recalled, library=memories.library, misheard=frozenset(self._misheard))
         chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
         async with aclosing(respond(moment, Flagging(chat) if chat else None)) as reply:
             async for sentence in reply:

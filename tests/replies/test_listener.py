@@ -123,7 +123,7 @@ async def test_an_emergency_gets_her_regions_number_every_time(language, region,
     talk = Talk(language, region=region)
     for reply in (await talk.say(line, doubtful=True), await talk.say(line)):
         assert expected in reply
-        assert re.search("没法替您打电话|沒辦法幫您打電話|can't call anyone", reply)
+        assert re.search("没法替您打电话|沒辦法替您打電話|can't call for you", reply)
 
 
 @pytest.mark.parametrize(
