@@ -51,7 +51,7 @@ def score() -> None:
 
 
 def read_out(folder: Path) -> None:
-    chats = defaultdict(list)
+    chats: dict[str, list[Any]] = defaultdict(list)
     for line in sorted((folder / "dev.txt").read_text(encoding="utf-8").splitlines()):
         name, *words = line.split(maxsplit=1)
         chats[name[:SPEAKER_ID_LENGTH]] += words

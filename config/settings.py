@@ -182,6 +182,7 @@ SPECTACULAR_SETTINGS = {
         "OrganisationKind": "core.models.Organisation.Kind",
         "SourceKind": "core.models.SourceKind",
         "StoryElementKind": "stories.models.StoryElement.Kind",
+        "StoryState": "stories.models.StoryThread.State",
         "StoryStatus": "stories.models.StoryRevision.Status",
     },
 }

@@ -16,9 +16,9 @@ def path_to(owner: type[models.Model], table: type[models.Model]) -> str | None:
         if model is owner:
             return f"{path}pk"
         for field in model._meta.fields:
-            cascades = isinstance(field, models.ForeignKey) and field.remote_field.on_delete is models.CASCADE
-            if cascades and all(field.remote_field.model is not seen for seen, _path in reached):
-                reached.append((field.remote_field.model, f"{path}{field.name}__"))
+            link = field.remote_field
+            if link and link.on_delete is models.CASCADE and all(link.model is not seen for seen, _path in reached):
+                reached.append((link.model, f"{path}{field.name}__"))
     return None
 
 

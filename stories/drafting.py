@@ -118,7 +118,7 @@ def _holding(telling: Telling, tidied: Sequence[Cited], drafts: list[Draft], cit
 
 def _not_yet_told(draft: Draft, sentences: Sequence[Cited]) -> list[Cited]:
     """A repeat in the same words adds evidence, in whichever revisions hold it."""
-    told = list(dict.fromkeys(sentence.text for sentence in (*draft.earlier, *draft.sentences)))
+    told = list(dict.fromkeys([each.text for each in draft.earlier] + [each.text for each in draft.sentences]))
     new: list[Cited] = []
     for sentence in sentences:
         same = gist(sentence.text)

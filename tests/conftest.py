@@ -1,7 +1,11 @@
 import pytest
+from django.test import TransactionTestCase
 from django.utils import translation
 
+from tests.support.database import empty_tables
 from tests.support.factories import ElderFactory, caregiver
+
+TransactionTestCase._fixture_teardown = empty_tables
 
 
 @pytest.fixture(autouse=True)

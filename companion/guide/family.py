@@ -55,7 +55,7 @@ def may_send(scope: Scope) -> bool:
     return scope.sees_words and not scope.is_memorial
 
 
-def send(scope: Scope, asker: str, text: str = "", photo: UploadedFile | None = None) -> FamilyQuestion:
+def send(scope: Scope, asker: str, text: str = "", photo: UploadedFile[bytes] | None = None) -> FamilyQuestion:
     if not may_send(scope):
         raise Forbidden
     asker, text = (" ".join(conversations.storable(words).split()) for words in (asker, text))

@@ -56,7 +56,7 @@ def raise_alert(scope: Scope, finding: Finding, origin: Origin) -> Alert:
     contacts = _safeguards(elder, origin) if is_abuse else list(notices.contacts_of(elder, for_emergencies=True))
     alert.notice = notices.escalate(notice, partial(_wording, alert), contacts)
     if is_abuse:
-        notice.readers.set(contact.user_id for contact in contacts if contact.user_id)
+        notice.readers.set(contact.user for contact in contacts if contact.user)
     alert.save()
     return alert
 

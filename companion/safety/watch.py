@@ -28,7 +28,9 @@ class Watch(Act):
         self._episode, self._language = episode or uuid4(), scope.elder.language
         self._region, self.numbers = scope.elder.region, scripts.corrected_numbers(scope.elder.region)
         self._earlier = deque(earlier, maxlen=TURNS_REMEMBERED)
-        self._has_disclosed = bool(episode) and Alert.objects.filter(episode=episode, kind=Alert.Kind.ABUSE).exists()
+        self._has_disclosed = (
+            Alert.objects.filter(episode=episode, kind=Alert.Kind.ABUSE).exists() if episode else False
+        )
         self._turns, self._asked_at = 0, dict[str, int]()
         self._doubt: Finding | None = None
         self._has_asked = False

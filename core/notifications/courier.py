@@ -3,6 +3,7 @@
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 from uuid import UUID
 
 import psycopg
@@ -38,7 +39,7 @@ class Courier:
                     connection.close()
 
     def _listen(self, senders: ThreadPoolExecutor) -> None:
-        parameters = connection.get_connection_params() | {"application_name": APPLICATION}
+        parameters: dict[str, Any] = connection.get_connection_params() | {"application_name": APPLICATION}
         with psycopg.connect(**parameters, autocommit=True) as listener:
             listener.execute(f"LISTEN {notices.WAKE_UP}")
             while not self.stopping.is_set():

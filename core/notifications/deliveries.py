@@ -84,7 +84,9 @@ def _failed(delivery: Delivery, failure: Failure) -> None:
 
 def _channel(delivery: Delivery) -> QuerySet[Channel]:
     """A confidential message leaves no trace on the channel, which caregivers can see."""
-    return Channel.objects.none() if delivery.notice.confidential else Channel.objects.filter(pk=delivery.channel_id)
+    if delivery.notice.confidential or delivery.channel_id is None:
+        return Channel.objects.none()
+    return Channel.objects.filter(pk=delivery.channel_id)
 
 
 @transaction.atomic
@@ -92,7 +94,7 @@ def _hasten(delivery: Delivery) -> None:
     """When nothing has reached this contact, the next one is not kept waiting for their answer."""
     all_of_them = delivery.notice.deliveries
     later = all_of_them.filter(step__gt=delivery.step, state=Delivery.State.WAITING, attempts=0)
-    last_step = all_of_them.order_by("-step").values_list("step", flat=True).first()
+    last_step = all_of_them.order_by("-step").values_list("step", flat=True)[0]
     following = later.exclude(step=last_step).aggregate(step=Min("step"))["step"]
     if following == delivery.step + 1 and not all_of_them.filter(step=delivery.step, failure="").exists():
         later.filter(step=following).update(due_at=clock.now())

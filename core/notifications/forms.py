@@ -5,6 +5,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from core.access import Scope
+from core.models import User
 from core.notifications import contacts
 from core.notifications.models import Relation
 
@@ -26,7 +27,7 @@ class ContactForm(forms.Form):
         required=False,
         help_text=_("Alone told if they speak of being mistreated. Best someone who does not look after them daily."),
     )
-    user = forms.ModelChoiceField(
+    user = forms.ModelChoiceField[User](
         None,
         label=_("This contact's Weilu account"),
         required=False,

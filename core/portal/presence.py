@@ -1,12 +1,11 @@
 """Where she is: at home or away, on which ward, or no longer living."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from core import elders, wards
@@ -24,8 +23,8 @@ class PresenceForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
-    def __init__(self, *args: Any, scope: Scope) -> None:
-        super().__init__(*args, initial={"presence": scope.elder.presence, "ward": scope.elder.ward_id})
+    def __init__(self, data: QueryDict | None, scope: Scope) -> None:
+        super().__init__(data, initial={"presence": scope.elder.presence, "ward": scope.elder.ward_id})
         if scope.may_manage and (
             choices := [*scope.elder.organisation.wards.order_by("name").values_list("pk", "name")]
         ):

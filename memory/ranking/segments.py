@@ -42,7 +42,7 @@ class Document(NamedTuple):
     """An array of TERMS."""
     facts: Facts = Facts()
     embedder: str = ""
-    vectors: Vectors | None = None
+    vectors: NDArray[np.floating[Any]] | None = None
     """One unit row for each piece of its text."""
 
 

@@ -9,6 +9,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -95,7 +96,8 @@ def _documents(owner: UUID, layer: Layer, ids: Collection[UUID] | None) -> list[
     stored = list(entries.values_list("row_id", "edition", "terms", "embedder", "width", "vectors"))
     facts: dict[UUID, Facts] = dict(source.facts(rows)) if stored else {}
     # What no job has read yet is found by its keywords meanwhile.
-    unread, fresh = [key for key, edition, *_rest in stored if edition != tags.EDITION], {}
+    unread = [key for key, edition, *_rest in stored if edition != tags.EDITION]
+    fresh: dict[UUID, Any] = {}
     for start in range(0, len(unread), _BATCH):
         fresh |= {key: found.terms for key, found in source.wordings(owner, unread[start : start + _BATCH]).items()}
     return [

@@ -74,7 +74,7 @@ def _person(text: str, folded: str, mention: Mention, lexicon: Lexicon) -> Perso
     elif name and (titled := lexicon["official_title"].search(folded, *name)):
         relation = text[slice(*titled.span())]
     owner = lexicon["anothers"].search(folded, max(start - _LOOK_BACK, 0), mention.name_start)
-    role, group = role_of(relation) if relation else ("", cast(Group, "other"))
+    role, group = role_of(relation) if relation else ("", "other")
     if name:
         start, end = min(start, name[0]), max(end, name[1])
     called = text[slice(*name)] if name else ""

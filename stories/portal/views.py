@@ -14,11 +14,10 @@ from core.portal.pages import CHANGE, FORM, elder_page, go, show
 from stories import differences, polish, questions, reading, review
 from stories.models import MAX_SENTENCE, MAX_TITLE, StoryThread
 from stories.outline import outline
-from stories.portal import prose, shelves
+from stories.portal import prose
 from stories.portal.editor import Draft, version_in
 from stories.revisions import Status
 
-with_texts = shelves.with_texts
 FEELINGS = {
     "glad": gettext_lazy("Glad"),
     "proud": gettext_lazy("Proud"),

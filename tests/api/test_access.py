@@ -1,7 +1,9 @@
 """Every operation in the schema, tried by people who should get nothing from it."""
 
+import io
 import json
 import re
+from zipfile import ZipFile
 
 import pytest
 
@@ -42,6 +44,13 @@ def operations(mother, daughter):
         # These take a device's token alone, and have their own tests.
         if spec["tags"] != ["hardware"]
     ]
+
+
+def unpacked(response):
+    if not response.streaming:
+        return response.content
+    with ZipFile(io.BytesIO(response.getvalue())) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
 
 
 def about_her(operations):
@@ -86,7 +95,7 @@ def test_her_rows_cannot_be_reached_under_ones_own_elder(mother, operations):
 
 @pytest.mark.parametrize("role", [Role.READER, Role.EDITOR])
 def test_a_role_does_no_more_than_it_allows(mother, operations, role):
-    caller = bearer(caregiver(mother, role))
+    caller, changes = bearer(caregiver(mother, role)), AuditEvent.objects.count()
     for name, method, path in about_her(operations):
         if method == "GET" and name not in OWNERS_ONLY:
             response = caller.send(method, path)
@@ -94,13 +103,13 @@ def test_a_role_does_no_more_than_it_allows(mother, operations, role):
         elif furnishings.API_PURPOSES.get(name) != "view" and (role == Role.READER or name not in EDITS):
             caller.refused(403, method, path, BROKEN)
     caller.refused(403, "POST", f"organisations/{mother.organisation_id}/invitations")
-    assert not AuditEvent.objects.exists()
+    assert AuditEvent.objects.count() == changes
 
 
 @pytest.mark.parametrize("kind", ["conversations", "family"])
 def test_withdrawing_consent_hides_her_words_everywhere(api, mother, operations, kind):
     def everything():
-        bodies = [api.send("GET", path).content for _, method, path in about_her(operations) if method == "GET"]
+        bodies = [unpacked(api.send("GET", path)) for _, method, path in about_her(operations) if method == "GET"]
         return b"".join(bodies).decode(errors="replace")
 
     assert re.search("散步", everything())

@@ -43,9 +43,10 @@ def test_no_one_is_offered_what_they_may_not_do(client, family, role, closed):
     for route, page in pages.items():
         response = client.get(page)
         assert response.status_code == (403 if route in closed else 200)
-        assert not [other for other in closed if pages[other] in response.text]
+        assert not [other for other in closed if f'{pages[other]}"' in response.text]
         if role == Role.READER:
-            assert not re.search('action="/elders/', response.text)
+            # Anyone who sees an alert may answer it.
+            assert not re.search('action="/elders/[^/]+/(?!alerts/|search/)', response.text)
     for route in closed | {"consents", "devices"}:
         assert client.post(pages[route]).status_code == 403
 

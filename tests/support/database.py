@@ -1,4 +1,5 @@
 from django.apps import apps
+from django.db import connection, transaction
 
 
 def everything_stored(*, except_models=()):
@@ -11,3 +12,13 @@ def everything_stored(*, except_models=()):
         for value in row
         if not isinstance(value, bytes | memoryview)
     )
+
+
+def empty_tables(_test_case=None):
+    """Django's own flush truncates every table and makes each permission again, which takes longer than most tests."""
+    kept = {"auth_permission", "django_content_type"}
+    tables = set(connection.introspection.django_table_names()) - kept
+    with transaction.atomic(), connection.cursor() as cursor:
+        # Keys are checked only at the commit. Triggers look from a turn to its conversation, and write search entries.
+        order = [*sorted(tables, reverse=True), "search_entry"]
+        cursor.execute(f"LOCK {', '.join(order)}; " + "; ".join(f"DELETE FROM {table}" for table in order))

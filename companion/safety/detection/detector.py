@@ -90,7 +90,7 @@ def _evidence(reading: Reading, kind: str, before: list[Reading]) -> Evidence:
 
 def _opinions(passage: Reading, model: Classifier, by_meaning: bool) -> list[Opinion]:
     features = features_of(passage)
-    opinions = [(model.alone.likelihoods(features), ALERT_ABOVE)]
+    opinions: list[Opinion] = [(model.alone.likelihoods(features), ALERT_ABOVE)]
     if by_meaning and (vector := meaning.of(gist(passage))) is not None:
         opinions.append((model.with_meaning.likelihoods(features, vector), ALERT_ABOVE_WITH_MEANING))
     return opinions
