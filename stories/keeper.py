@@ -9,30 +9,13 @@ from core import conversations, overlays
 from core.access import Scope
 from core.models import Elder, Span, Speaker
 from memory.ranking.terms import keywords
-from stories import reading, retelling, titles
+from stories import prose, reading, retelling, titles
 from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
 from stories.revisions import Cited, make_latest
 
 
 def export(scope: Scope) -> dict[str, Any]:
-    return {
-        "stories": [
-            {
-                "id": thread.pk,
-                "title": thread.title,
-                "state": thread.state,
-                "revisions": [
-                    {
-                        "number": revision.number,
-                        "status": revision.status,
-                        "sentences": [_exported(sentence) for sentence in reading.sentences(scope, revision.pk)],
-                    }
-                    for revision in reading.revisions(thread)
-                ],
-            }
-            for thread in reading.threads(scope)
-        ]
-    }
+    return {"stories": [_story(scope, thread) for thread in reading.threads(scope)]}
 
 
 def erase(elder: Elder) -> None:
@@ -76,6 +59,27 @@ def _retitle(thread: StoryThread, left: list[Cited], removed: str, gone: list[UU
     thread.spans.set(span for span in titles.spans_behind(thread.title, left) if span.pk not in gone)
 
 
-def _exported(sentence: StorySentence) -> dict[str, Any]:
-    sources = [asdict(source) for source in overlays.sources(sentence.spans.all())]
-    return {"text": sentence.text, "written_by": sentence.written_by, "sources": sources}
+def _story(scope: Scope, thread: StoryThread) -> dict[str, Any]:
+    """`paragraphs` and `status` are those of the wording that stands."""
+    revisions = list(reading.revisions(thread))
+    wordings = {revision: prose.paragraphs(reading.sentences(scope, revision.pk)) for revision in revisions}
+    current = reading.current(thread, revisions)
+    return {
+        "id": thread.pk,
+        "title": thread.title,
+        "state": thread.state,
+        "status": current.status,
+        "paragraphs": [[_exported(sentence) for sentence in paragraph] for paragraph in wordings[current]],
+        "revisions": [
+            {
+                "number": revision.number,
+                "status": revision.status,
+                "sentences": [_exported(sentence) for paragraph in paragraphs for sentence in paragraph],
+            }
+            for revision, paragraphs in wordings.items()
+        ],
+    }
+
+
+def _exported(sentence: prose.Sentence) -> dict[str, Any]:
+    return {"text": sentence.text, "written_by": sentence.written_by, "sources": list(map(asdict, sentence.sources))}

@@ -1,7 +1,7 @@
 """Which stories a viewer has."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 from uuid import UUID
 
@@ -34,6 +34,13 @@ def access_thread(scope: Scope, thread_id: UUID) -> StoryThread:
 
 def revisions(thread: StoryThread) -> QuerySet[StoryRevision]:
     return thread.revisions.select_related("reviewed_by").order_by("-number")
+
+
+def current(thread: StoryThread, newest_first: Sequence[StoryRevision]) -> StoryRevision:
+    """While new material is proposed, the story stands as a person last left it."""
+    latest = next(revision for revision in newest_first if revision.pk == thread.latest_id)
+    settled = (revision for revision in newest_first if revision.is_settled)
+    return next(settled, latest) if latest.status == StoryRevision.Status.PROPOSED else latest
 
 
 def sentences(scope: Scope, revision_id: UUID | None) -> QuerySet[StorySentence]:
