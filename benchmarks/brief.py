@@ -3,13 +3,10 @@
 python -m benchmarks.brief
 """
 
-import os
 import statistics
-import tempfile
 import time
 
-from config.cli import backend
-from config.embedded.lease import leased, wanted_services
+from benchmarks.rig.database import fresh_database
 
 HISTORIES = (10, 100, 1000)
 SAMPLES = 200
@@ -40,13 +37,8 @@ def measure() -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(WEILU_HOME=home, DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
-        with leased(*wanted_services()):
-            backend.load_django()
-            backend.migrate()
-            measure()
-            backend.disconnect()
+    with fresh_database():
+        measure()
 
 
 if __name__ == "__main__":

@@ -4,16 +4,13 @@ python -m benchmarks.extraction [--minutes 30] [--calls 100 1000]
 """
 
 import argparse
-import os
 import random
 import resource
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 
-from config.cli import backend
-from config.embedded.lease import leased, wanted_services
+from benchmarks.rig.database import fresh_database
 
 CHARACTERS_A_MINUTE = 180
 """Hers alone: about all that an unhurried speaker can say."""
@@ -70,13 +67,8 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--calls", type=int, nargs="+", default=[100, 1000])
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(WEILU_HOME=home, DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
-        with leased(*wanted_services()):
-            backend.load_django()
-            backend.migrate()
-            measure(options.minutes, options.calls)
-            backend.disconnect()
+    with fresh_database():
+        measure(options.minutes, options.calls)
 
 
 if __name__ == "__main__":

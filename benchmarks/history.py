@@ -1,18 +1,23 @@
 """An invented elder with as long a history as a benchmark needs. Import it once Django is loaded."""
 
 import random
+from collections import defaultdict
 from datetime import timedelta
+from functools import partial
+from typing import TypeVar
 
 from django.db import connection, transaction
+from django.db.models import Model
 
 from companion.guide.models import AskedQuestion
 from companion.models import ExtractionRun, SummarySentence
-from core import clock, conversations
-from core.access import COMPANION, Purpose, Scope, access_elder
-from core.models import Consent, Elder, Family, Organisation, SourceKind, Speaker
+from core import clock
+from core.models import Consent, Conversation, Derived, Elder, Family, Organisation, SourceKind, Span, Speaker, Turn
 from memory.models import Memory
-from stories.models import StoryQuestion, StoryThread
-from stories.revisions import Cited, add_revision
+from stories.models import StoryQuestion, StoryRevision, StorySentence, StoryThread
+
+M = TypeVar("M", bound=Model)
+D = TypeVar("D", bound=Derived)
 
 TURNS_A_CALL = 10
 MEMORIES_A_CALL = 3
@@ -26,40 +31,60 @@ def elder_with(calls: int) -> Elder:
     family = Family.objects.create(organisation=organisation)
     elder = Elder.objects.create(organisation=organisation, family=family, name="Benchmark")
     Consent.objects.bulk_create(Consent(elder=elder, kind=k, basis=Consent.Basis.OWN) for k in Consent.Kind.values)
-    scope, chance = access_elder(COMPANION, elder.pk, Purpose.EXTRACT), random.Random(calls)
+    rows, chance = _Rows(elder), random.Random(calls)
     for days_ago in range(calls, 0, -1):
-        with clock.at(clock.now() - timedelta(days=days_ago)), transaction.atomic():
-            _add_call(scope, chance, with_story=days_ago % CALLS_A_STORY == 0)
+        with clock.at(clock.now() - timedelta(days=days_ago)):
+            _add_call(rows, chance, with_story=days_ago % CALLS_A_STORY == 0)
+    rows.save()
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     return elder
 
 
-def _add_call(scope: Scope, chance: random.Random, with_story: bool) -> None:
-    elder, call = scope.elder, conversations.begin(scope, SourceKind.CALL)
-    said = []
-    for _ in range(TURNS_A_CALL // 2):
-        turn = conversations.add_turn(call, Speaker.ELDER, "我记得" + "和".join(chance.sample(WORDS, 4)) + "。")
-        reply = conversations.add_turn(call, Speaker.COMPANION, f"那时候的{chance.choice(WORDS)}是什么样的？")
-        said.append(Cited(turn.text, [conversations.cite(scope, turn, 0, len(turn.text))]))
-    conversations.end(call.pk)
-    AskedQuestion.objects.create(elder=elder, asked_in=reply, text=reply.text).spans.set(said[-1].spans)
-    ExtractionRun.objects.create(conversation=call, generation=call.generation, format_version=1, engine="benchmark")
-    for position, line in enumerate(said[:MEMORIES_A_CALL]):
-        Memory.objects.create(
-            elder=elder,
-            type="general",
-            category="event",
-            content=line.text,
-            said_at=clock.now(),
-            importance=chance.random(),
-        ).spans.set(line.spans)
-        SummarySentence.objects.create(
-            elder=elder, conversation=call, generation=call.generation, position=position, text=line.text
-        ).spans.set(line.spans)
+class _Rows:
+    """Saved with one statement a table, since years of calls take minutes through the services."""
+
+    def __init__(self, elder: Elder) -> None:
+        self.elder = elder
+        self._tables: defaultdict[type[Model], list[Model]] = defaultdict(list)
+
+    def add(self, row: M) -> M:
+        self._tables[type(row)].append(row)
+        return row
+
+    def derive(self, model: type[D], span: Span, **fields: object) -> D:
+        link: type[Model] = model.spans.through
+        row = self.add(model(elder=self.elder, **fields))
+        self.add(link(**{f"{model._meta.model_name}_id": row.pk, "span_id": span.pk}))
+        return row
+
+    @transaction.atomic
+    def save(self) -> None:
+        for model, rows in self._tables.items():
+            model._default_manager.bulk_create(rows)
+
+
+def _add_call(rows: _Rows, chance: random.Random, with_story: bool) -> None:
+    now, kind, said = clock.now(), SourceKind.CALL, []
+    call = rows.add(Conversation(elder=rows.elder, kind=kind, last_turn_at=now, ended_at=now, generation=TURNS_A_CALL))
+    turn_of = partial(Turn, conversation=call, kind=kind, said_at=now)
+    for sequence in range(1, TURNS_A_CALL, 2):
+        text = "我记得" + "和".join(chance.sample(WORDS, 4)) + "。"
+        question = f"那时候的{chance.choice(WORDS)}是什么样的？"
+        turn = rows.add(turn_of(sequence=sequence, speaker=Speaker.ELDER, text=text))
+        reply = rows.add(turn_of(sequence=sequence + 1, speaker=Speaker.COMPANION, text=question))
+        said.append(rows.add(Span(turn=turn, start=0, end=len(text))))
+    rows.derive(AskedQuestion, said[-1], asked_in=reply, text=reply.text)
+    rows.add(ExtractionRun(conversation=call, generation=call.generation, format_version=1, engine="benchmark"))
+    for position, span in enumerate(said[:MEMORIES_A_CALL]):
+        text, importance = span.turn.text, chance.random()
+        rows.derive(Memory, span, type="general", category="event", content=text, said_at=now, importance=importance)
+        rows.derive(SummarySentence, span, conversation=call, generation=call.generation, position=position, text=text)
     if with_story:
         state = StoryThread.State.PAUSED if chance.random() < 0.1 else StoryThread.State.OPEN
-        thread = StoryThread.objects.create(elder=elder, title="往事", state=state, last_discussed_at=clock.now())
-        thread.spans.set(said[0].spans)
-        add_revision(thread, said)
-        StoryQuestion.objects.create(elder=elder, thread=thread, text="后来呢？").spans.set(said[-1].spans)
+        thread = rows.derive(StoryThread, said[0], title="往事", state=state, last_discussed_at=now)
+        revision = rows.add(StoryRevision(thread=thread, number=1, conversation=call))
+        thread.latest_id = revision.pk
+        for position, span in enumerate(said):
+            rows.derive(StorySentence, span, revision=revision, position=position, text=span.turn.text)
+        rows.derive(StoryQuestion, said[-1], thread=thread, text="后来呢？")
