@@ -14,6 +14,7 @@ _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
 _TELLING_ANYWAY = 4
 """Characters after "Don't ask!" which show that she means to tell it."""
 _LONG_CLAUSE = 11
+_SURE = 0.7
 _LIKELY = 0.45
 _POSSIBLE = 0.15
 
@@ -54,7 +55,8 @@ def _reluctant(line: Line, at_least: float) -> list[Clause]:
     for index, clause in enumerate(line.clauses):
         if lexicon.finds("refusal.faint", clause.text) or lexicon.finds("refusal.idiom", clause.text):
             continue
-        if _could_decline(line, clause) and reluctance.likelihood(clause.text, lexicon) >= at_least:
+        needed = at_least if _could_decline(line, clause) else at_least + _SURE - _LIKELY
+        if reluctance.likelihood(clause.text, lexicon) >= needed:
             cue = lexicon["refusal.negating"].search(clause.text)
             if _is_hers_now(line, index, cue.start() if cue else 0):
                 found.append(clause)
@@ -62,7 +64,7 @@ def _reluctant(line: Line, at_least: float) -> list[Clause]:
 
 
 def _could_decline(line: Line, clause: Clause) -> bool:
-    """A long clause shares words with the examples by chance, so it must also be about talking."""
+    """Otherwise the classifier must be surer. A long clause shares words with the examples by chance."""
     lexicon = line.lexicon
     is_long = (len(clause.text) if lexicon.chinese else len(clause.text.split())) > _LONG_CLAUSE
     of_talk = any(lexicon.finds(f"cues.{cue}", clause.text) for cue in "TMLP")

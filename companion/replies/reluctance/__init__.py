@@ -11,6 +11,7 @@ from companion.replies.lexicon import Lexicon
 
 FOLDER = Path(__file__).parent
 BIAS = "bias"
+_A_BREATH = 4
 _WINDOW = {True: 14, False: 12}
 """Characters of Chinese or words of English. Longer clauses are run-on speech, whose two ends are judged apart."""
 
@@ -20,6 +21,7 @@ def likelihood(clause: str, lexicon: Lexicon) -> float:
     units, size = _units(clause, lexicon), _WINDOW[lexicon.chinese]
     gap, weights = "" if lexicon.chinese else " ", _weights(lexicon.chinese)
     pieces = [clause] if len(units) <= size + 4 else [gap.join(units[:size]), gap.join(units[-size:])]
+    pieces += [part for part in lexicon["refusal.breath"].split(clause) if len(_units(part, lexicon)) >= _A_BREATH]
     logit = max(sum(weights.get(name, 0) for name in features(piece, lexicon)) for piece in pieces)
     return 1 / (1 + math.exp(-logit))
 
