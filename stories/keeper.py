@@ -9,8 +9,9 @@ from core import conversations, overlays
 from core.access import Scope
 from core.models import Elder, Span, Speaker
 from memory.ranking.terms import keywords
-from stories import prose, reading, retelling, titles
+from stories import reading, retelling, titles
 from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
+from stories.portal import prose
 from stories.revisions import Cited, make_latest
 
 
