@@ -17,6 +17,7 @@ from companion.replies.limits import Limits, themes
 from companion.replies.refusals import find_refusal, is_hesitant, subject_of
 from core import conversations, overlays
 from core.access import Scope
+from core.lookups import ids
 from core.models import Speaker, Turn
 from memory import reading as memories
 from memory.models import Memory
@@ -63,11 +64,14 @@ def sayable(scope: Scope, declined: set[UUID] | None = None) -> QuerySet[Memory]
     turns = declined_turns(scope) if declined is None else declined
     rejected = StoryThread.objects.filter(elder=scope.elder, latest__status=StoryRevision.Status.REJECTED)
     disowned = set(filter(None, rejected.values_list("latest__sentences__spans__turn", flat=True)))
-    unsayable = Memory.spans.through.objects.filter(
-        (Q(span__turn__in=turns) & ~Q(memory__category=Memory.Category.MEDICATION))
-        | Q(span__turn__in=disowned, memory__category=Memory.Category.EVENT)
-    )
-    return memories.current(scope).exclude(pk__in=unsayable.values("memory"))
+    found = memories.current(scope)
+    if turns:
+        found = found.filter(Q(category=Memory.Category.MEDICATION) | ~_cites(turns))
+    return found.exclude(_cites(disowned), category=Memory.Category.EVENT) if disowned else found
+
+
+def _cites(turns: set[UUID]) -> Q:
+    return Q(pk__in=Memory.spans.through.objects.filter(span__turn__in=ids(turns)).values("memory"))
 
 
 def refusals_in(text: str, language: Language) -> list[Line]:

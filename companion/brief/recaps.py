@@ -1,6 +1,6 @@
 """What the brief says of her last calls: their summaries or, until those exist, her last words."""
 
-from itertools import groupby
+from itertools import groupby, islice
 from uuid import UUID
 
 from django.db.models import F, Q
@@ -12,6 +12,7 @@ from companion.replies.lexicon import parse
 from companion.replies.limits import Limits
 from core import clock, conversations, overlays
 from core.access import Scope
+from core.lookups import ids
 from core.models import Mark, Speaker, Turn
 from memory.models import Memory
 from memory.ranking.terms import keywords
@@ -48,38 +49,36 @@ def as_last_words(scope: Scope, turns: list[Turn]) -> tuple[Recap, ...]:
 
 def summary_sentences(scope: Scope, declined_turns: set[UUID], limits: Limits) -> list[SummarySentence]:
     latest = list(conversations.talks(scope).values_list("pk", flat=True)[: 3 * RECAPS])
-    quiet = declined_turns | _disputed_turns(latest)
-    sentences = (
+    sentences = list(
         scope.rows(SummarySentence)
         .filter(conversation__in=latest, generation=F("conversation__generation"))
         .select_related("conversation")
+        .only("text", "conversation__generation", "conversation__created_at")
         .order_by("-conversation__created_at", "conversation", "position")
     )
-    cited = SummarySentence.spans.through.objects.filter(summarysentence__conversation__in=latest)
-    left_out = {
-        sentence_id
-        for sentence_id, turn_id, doubtful in cited.values_list("summarysentence", "span__turn", "span__turn__doubtful")
-        if doubtful or turn_id in quiet
-    }
+    left_out = _unsound(scope, sentences, declined_turns) if sentences else set()
     kept = (sentence for sentence in sentences if sentence.pk not in left_out and not limits.touches(sentence.text))
-    by_conversation = [list(group) for _id, group in groupby(kept, lambda sentence: sentence.conversation_id)]
-    return [sentence for group in by_conversation[:RECAPS] for sentence in group]
+    by_conversation = (list(group) for _id, group in groupby(kept, lambda sentence: sentence.conversation_id))
+    return [sentence for group in islice(by_conversation, RECAPS) for sentence in group]
 
 
-def _disputed_turns(conversation_ids: list[UUID]) -> set[UUID]:
-    """A summary must not bring back what was misheard, corrected, deleted, rejected or is over."""
-    memories = Memory.spans.through.objects.filter(
-        ~Q(memory__status=Memory.Status.ACTIVE) | Q(memory__valid_until__lte=clock.now())
+def _unsound(scope: Scope, sentences: list[SummarySentence], declined_turns: set[UUID]) -> set[UUID]:
+    """A summary must not bring back what was misheard, declined, corrected, deleted, rejected or is over."""
+    links = SummarySentence.spans.through.objects.filter(summarysentence__in=ids(row.pk for row in sentences))
+    cited = list(links.values_list("summarysentence", "span__turn", "span__turn__doubtful"))
+    turns = ids(turn_id for _sentence, turn_id, _doubtful in cited)
+    ended = Memory.spans.through.objects.filter(
+        ~Q(memory__status=Memory.Status.ACTIVE) | Q(memory__valid_until__lte=clock.now()), span__turn__in=turns
     )
-    sentences = StorySentence.spans.through.objects.filter(
-        Q(storysentence__revision__thread__latest__status=StoryRevision.Status.REJECTED)
-        | Q(storysentence__revision__thread__revisions__written_by__gt="")
+    quiet = declined_turns | set(ended.values_list("span__turn", flat=True))
+    reworked = StoryRevision.objects.filter(
+        Q(status=StoryRevision.Status.REJECTED, thread__latest=F("pk")) | Q(written_by__gt=""),
+        thread__elder=scope.elder,
     )
-    return {
-        turn_id
-        for links in (memories, sentences)
-        for turn_id in links.filter(span__turn__conversation__in=conversation_ids).values_list("span__turn", flat=True)
-    }
+    if threads := set(reworked.values_list("thread", flat=True)):
+        told = StorySentence.spans.through.objects.filter(storysentence__revision__thread__in=ids(threads))
+        quiet |= set(told.filter(span__turn__in=turns).values_list("span__turn", flat=True))
+    return {sentence_id for sentence_id, turn_id, doubtful in cited if doubtful or turn_id in quiet}
 
 
 def as_recaps(scope: Scope, sentences: list[SummarySentence]) -> tuple[Recap, ...]:

@@ -35,8 +35,10 @@ LIBRARY = "library"
 STILL_FRESH = timedelta(days=14)
 _CANDIDATES = 30
 _LEAD_CANDIDATES = 5
+_FACT_FIELDS = ("content", "category", "said_at", "about", "version", "valid_until", "confirmed_at")
 _DEATH_WORDS = (
-    "去世|[过過]世|往生|[离離]世|病[故逝]|夭折|[牺犧]牲|不在了|死了|走[了的得]|生前|died|passed|killed|dead|lost|late "
+    "去世|[过過]世|往生|[离離]世|病[故逝]|夭折|[牺犧]牲|不在了|死了|走[了的得]|生前"
+    "|[Dd]ied|[Pp]assed|[Kk]illed|[Dd]ead|[Ll]ost|[Ll]ate "
 )
 """Only narrows what `mourning` has to read."""
 
@@ -62,7 +64,7 @@ def select(scope: Scope) -> Selection:
     # She may have answered or declined any lead in words that are still to be read.
     thread, question, lead_reason = (None, None, "extraction_pending") if unread else _lead(scope, limits)
     story_questions = list(questions.not_to_ask(scope).exclude(asked_in=None)[:STORY_QUESTIONS])
-    follow_ups = list(scope.rows(AskedQuestion).filter(key="").order_by("-created_at")[:FOLLOW_UPS])
+    follow_ups = list(scope.rows(AskedQuestion).filter(key="").only("text").order_by("-created_at")[:FOLLOW_UPS])
     opened = dict(scope.rows(AskedQuestion).exclude(key="").order_by("declined").values_list("key", "declined"))
     summary = recaps.summary_sentences(scope, declined_turns, limits)
     turns = recaps.last_turns(scope, unread, declined_turns, limits) if unread else []
@@ -114,7 +116,7 @@ def _unread_conversation(scope: Scope) -> UUID | None:
 
 def _deaths(scope: Scope) -> dict[str, Memory]:
     """Who she herself has said is dead, and where she said so."""
-    told = memories.current(scope).filter(content__iregex=_DEATH_WORDS).order_by("said_at")
+    told = memories.current(scope).filter(content__regex=_DEATH_WORDS).only("content").order_by("said_at")
     return {someone: memory for memory in told for someone in mourning.who_has_died(memory.content)}
 
 
@@ -123,7 +125,7 @@ def _memories(scope: Scope, declined_turns: set[UUID], limits: Limits) -> list[M
     upcoming = Q(category=Memory.Category.PLAN, valid_until__isnull=False)
     urgency = Case(When(upcoming, then=0), When(confirmed_at__isnull=False, then=1), default=2)
     general = boundaries.sayable(scope, declined_turns).filter(type=Memory.Type.GENERAL)
-    ranked = general.order_by(urgency, "-importance", "-said_at")[:_CANDIDATES]
+    ranked = general.only(*_FACT_FIELDS).order_by(urgency, "-importance", "-said_at")[:_CANDIDATES]
     free = (row for row in ranked if not (limits.touches(row.content) or limits.names_departed(row.content)))
     return list(islice(free, FACTS))
 
