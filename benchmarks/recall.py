@@ -14,6 +14,7 @@ import random
 import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,7 +41,8 @@ async def recall_times(scope: "Scope", facts: Sequence["Fact"]) -> tuple[list[fl
     for fact in facts:
         moment = Moment(Persona("benchmark", ""), Brief("zh-Hans", now), (), fact.cue, False, (), now)
         began = time.perf_counter()
-        memories = await recalling.prepare(scope).relevant(moment)
+        # A call checks her access anew for each turn, so nothing that a scope has cached is carried over.
+        memories = await recalling.prepare(replace(scope)).relevant(moment)
         times.append(time.perf_counter() - began)
         found += any(memory.content == fact.text for memory in memories)
     return times[WARM_UP:], found / len(facts)

@@ -80,8 +80,6 @@ class Memory(Derived):
     confirmed_at = models.DateTimeField(null=True)
     confirmed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
-    vector = models.BinaryField(null=True)
-    embedder = models.CharField(max_length=200, blank=True)
 
     class Meta:
         verbose_name_plural = "memories"

@@ -18,14 +18,19 @@ class Candidate:
     """Unit length, from the embedder that made the query's vector."""
 
 
-def rank(query: str, query_vector: Vectors | None, candidates: Sequence[Candidate], limit: int = 3) -> list[str]:
+def rank(
+    query: str, query_vector: Vectors | None, candidates: Sequence[Candidate], limit: int = 3, embedder: str = ""
+) -> list[str]:
     """Recall among texts that are not stored, such as this call's lines. Best first, ties in the order given."""
+
+    def named(vector: Vectors | None) -> dict[str, Vectors]:
+        return {} if vector is None else {embedder: vector[None]}
+
+    def document(of: Candidate) -> Document:
+        vectors = named(of.vector)
+        terms = tags.of_memory(of.text, of.category, vectors)
+        return Document(of.id, terms, embedder=embedder, vectors=vectors.get(embedder))
+
     texts = {candidate.id: candidate.text for candidate in candidates}
-    index = Index.of(
-        [
-            Document(c.id, tags.of_memory(c.text, c.category), vectors=None if c.vector is None else c.vector[None])
-            for c in candidates
-        ]
-    )
-    asked = Query(query, vectors={} if query_vector is None else {"": query_vector[None]})
+    index, asked = Index.of([*map(document, candidates)]), Query(query, vectors=named(query_vector))
     return [found.id for found in memories.relevant(index, asked, lambda ids: {i: texts[i] for i in ids}, limit)]

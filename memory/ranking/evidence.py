@@ -1,11 +1,11 @@
 """The separate signs that a memory bears on what she said. A score of 1 is enough by itself."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from memory.ranking import fields, tags
+from memory.ranking import fields, tags, themes
 from memory.ranking.index import Flags, Index, Places
 from memory.ranking.query import DAY, Query, best
 from memory.ranking.segments import Scores
@@ -14,6 +14,8 @@ from memory.ranking.tags import tag
 from memory.ranking.terms import DESCRIBING, NAMING, Reading, keywords
 from providers.text import HAN
 
+_LIKELY_ENOUGH = 0.09
+_MOST_BY_THEME = 1.6
 _LONGEST_RECOLLECTION = 62 * DAY
 _LONGEST_OCCASION = 2 * 366 * DAY
 
@@ -60,6 +62,24 @@ def by_topic(index: Index, asked: Reading) -> Scores:
         places = index.holders(tag("field", name))[0]
         scores[places] = np.maximum(scores[places], 1.25 * _rarity(len(places), index))
     return scores
+
+
+def by_theme(index: Index, called_for: Mapping[str, float]) -> Scores:
+    """How likely it is that the line calls for the very theme that a memory has."""
+    shared = index.zeros()
+    for name, odds in called_for.items():
+        places, theirs = index.holders(tag("theme", name))
+        shared[places] += odds * theirs * _rarity(len(places), index) ** 2
+    return np.minimum(np.sqrt(shared / _LIKELY_ENOUGH), _MOST_BY_THEME) * (1 - called_for.get(themes.NONE, 0))
+
+
+def trust_in_meaning(index: Index, called_for: Mapping[str, float]) -> Scores:
+    """The built-in embedder puts 接个水 beside 吹葫芦丝. Nearness counts for less where the themes differ."""
+    places, themed = index.holders(tags.THEMED)
+    trust = index.zeros() + 1
+    trust[places] -= themed * (0.35 + 0.5 * called_for.get(themes.NONE, 0))
+    trust[index.having(*(tag("theme", name) for name in called_for))] = 1
+    return trust
 
 
 def by_kind(index: Index, asked: Reading) -> Scores:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from memory.ranking import evidence, tags
+from memory.ranking import evidence, tags, themes
 from memory.ranking.index import Index
 from memory.ranking.linking import Links
 from memory.ranking.query import DAY, Found, Query, Reader, Sign, Signs, best, found_at
@@ -19,20 +19,37 @@ _SHORTLISTS = (8, 64, 512)
 _HALF_LIFE = 365 * DAY
 
 
-def relevant(index: Index, query: Query, may_read: Reader, limit: int, *, personal: bool = True) -> list[Found]:
-    """Best first, and none when nothing is relevant. Nothing `personal` answers a question about the world."""
+def by_wording(index: Index, query: Query, *, personal: bool = True) -> Signs:
+    """The signs that need no vector, and so can be read while the embedder works.
+
+    There are none when nothing can be relevant: nothing `personal` answers a question about the world.
+    """
     asked = read(query.text)
     if not index.count or (personal and _is_trivia(asked)):
-        return []
-    signs: Signs = {
+        return {}
+    return {
         Sign.KEYWORDS: evidence.by_keywords(index, asked),
         Sign.GRAPH: evidence.by_graph(index, query.aliases, asked),
         Sign.TOPIC: evidence.by_topic(index, asked),
         Sign.KIND: evidence.by_kind(index, asked),
         Sign.TIME: evidence.by_time(index, query, asked),
-        # The vector of a line with no content, such as 嗯, points nowhere in particular.
-        Sign.MEANING: evidence.by_meaning(index, query, asked) if asked.terms else index.zeros(),
     }
+
+
+def relevant(index: Index, query: Query, may_read: Reader, limit: int, worded: Signs | None = None) -> list[Found]:
+    """Best first, and none when nothing is relevant. `worded` is what `by_wording` gave, if it was asked ahead."""
+    if not (signs := by_wording(index, query) if worded is None else dict(worded)):
+        return []
+    # The vector of a line with no content, such as 嗯, points nowhere in particular.
+    if (asked := read(query.text)).terms:
+        called_for = themes.of_line(query.text, query.vectors)
+        is_found, listed = sum(signs.values(), index.zeros()) >= RELEVANT, signs[Sign.TOPIC]
+        learnt = evidence.by_theme(index, called_for)
+        # The models have seen the word lists, so their agreeing adds little.
+        signs[Sign.TOPIC] = np.maximum(listed, learnt) + np.float32(0.3) * np.minimum(listed, learnt)
+        signs[Sign.MEANING] = evidence.by_meaning(index, query, asked)
+        if query.vectors.keys() == {themes.model("line").embedder}:
+            signs[Sign.MEANING] *= np.maximum(evidence.trust_in_meaning(index, called_for), is_found)
     scores = sum(signs.values(), index.zeros()) * (index.alive & (index.facts["until"] > query.now))
     places, through = _readable(index, scores, query.now, may_read, limit), {}
     if places and (wanted := tags.wanted_answers(query.text)):

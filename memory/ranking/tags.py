@@ -1,14 +1,15 @@
 """A text as an index holds it: its words, and tags for what kind of thing it says."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from memory.ranking import fields, grams, subjects
+from memory.ranking import fields, grams, subjects, themes
 from memory.ranking.index import packed
 from memory.ranking.lexicon import lexicon_for
+from memory.ranking.segments import Vectors
 from memory.ranking.terms import Reading, read
 from providers.text import HAN, fold, words
 
-EDITION = 1
+EDITION = 2
 """Raise it whenever this package or its lexicons would tag a text differently. Stored terms are then read again."""
 
 LENGTH = "#length"
@@ -20,6 +21,7 @@ QUESTION = "#question"
 PASTIME = "#pastime"
 RECURRING = "#recurring"
 LIKING = "#liking"
+THEMED = "#themed"
 _LEISURE = frozenset({"preference", "habit", "activity"})
 
 
@@ -42,7 +44,8 @@ def of_turn(text: str, speaker: str = "elder", name: str = "") -> bytes:
     return packed({**counts, **dict.fromkeys(marks, 1), LENGTH: counts.total() + 1})
 
 
-def of_memory(text: str, category: str) -> bytes:
+def of_memory(text: str, category: str, vectors: Mapping[str, Vectors] | None = None) -> bytes:
+    """`vectors` are by embedder."""
     memory = read(text)
     lexicon = memory.lexicon
     marks = [
@@ -62,7 +65,9 @@ def of_memory(text: str, category: str) -> bytes:
         *[RECURRING] * bool(lexicon.recurring.search(memory.folded)),
         *[LIKING] * bool(category == "preference" or lexicon.liking.search(memory.folded)),
     ]
-    return packed({**memory.terms, **dict.fromkeys(marks, 1)})
+    themed = {tag("theme", name): odds for name, odds in themes.of_memory(text, vectors or {}).items()}
+    themed[THEMED] = max(themed.values(), default=0)
+    return packed({**memory.terms, **themed, **dict.fromkeys(marks, 1)})
 
 
 def of_article(title: str) -> bytes:

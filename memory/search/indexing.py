@@ -110,7 +110,8 @@ def _store(entries: list[Entry], wordings: dict[UUID, Wording], embedder: Embedd
     stored = 0
     for entry in entries:
         if (key := entry.row_id) in wordings:
-            fields: dict[str, Any] = {"edition": tags.EDITION, "terms": wordings[key].terms}
+            read = {embedder.id: vectors[key].astype(np.float32)} if embedder and pieces[key] else {}
+            fields: dict[str, Any] = {"edition": tags.EDITION, "terms": wordings[key].terms(read)}
             if embedder:
                 fields |= {"embedder": embedder.id, "width": vectors[key].shape[-1], "vectors": vectors[key].tobytes()}
             stored += Entry.objects.filter(pk=entry.pk, revision=entry.revision).update(**fields)

@@ -38,12 +38,14 @@ class Enquiry:
         stored_by = self._hers.embedders | self._library.embedders
         self.embedding = asking.Embedding(scope, text, stored_by, pieces=_PIECES, seconds=EMBEDDING_SECONDS)
         self._query = asking.query(scope, text) if self._hers.count else Query(text)
+        self._worded = memories.by_wording(self._hers, self._query)
 
     def answer(self, allowed: QuerySet[Memory], may_raise: Callable[[str, str], bool]) -> Recalled:
         """Three items at most, in all. `may_raise` takes a text and, for a memory, its category."""
         query = replace(self._query, vectors=self.embedding.vectors())
         rows = asking.Rows(allowed, lambda row: row.content if may_raise(row.content, row.category) else "")
-        hers = tuple((rows.by_id[f.id], f) for f in memories.relevant(self._hers, query, rows, MOST_ITEMS))
+        found = memories.relevant(self._hers, query, rows, MOST_ITEMS, self._worded)
+        hers = tuple((rows.by_id[f.id], f) for f in found)
         if len(hers) == MOST_ITEMS or not self._library.count:
             return Recalled(hers)
         articles = asking.Rows(
@@ -51,5 +53,7 @@ class Enquiry:
             lambda row: row.title if may_raise(f"{row.title} {row.text}", "") else "",
         )
         # Nothing of hers steers the library: not even the names in her graph.
-        found = memories.relevant(self._library, Query(query.text, vectors=query.vectors), articles, 1, personal=False)
+        bare = Query(query.text, vectors=query.vectors)
+        worded = memories.by_wording(self._library, bare, personal=False)
+        found = memories.relevant(self._library, bare, articles, 1, worded)
         return Recalled(hers, tuple((articles.by_id[f.id], f) for f in found))

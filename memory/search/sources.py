@@ -1,9 +1,10 @@
 """The rows behind each layer: what an index holds of them, and which of them a viewer may have."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -15,7 +16,7 @@ from core.models import SourceKind, Turn
 from memory import reading
 from memory.models import Memory
 from memory.ranking import tags
-from memory.ranking.segments import Facts
+from memory.ranking.segments import Facts, Vectors
 from memory.search.models import Article, Layer
 
 EVERYONE = UUID(int=0)
@@ -24,7 +25,8 @@ EVERYONE = UUID(int=0)
 
 class Wording(NamedTuple):
     text: str
-    terms: bytes
+    terms: Callable[[Mapping[str, Vectors]], bytes]
+    """Given its vectors, by embedder, if it has any."""
 
 
 @dataclass(frozen=True)
@@ -69,19 +71,19 @@ def _turn_facts(turns: QuerySet[Turn]) -> Iterator[tuple[UUID, Facts]]:
 
 def _turn_wording(turn: Turn) -> Wording:
     text = words_of(turn)
-    return Wording(text, tags.of_turn(text, turn.speaker, turn.speaker_name) if text else b"")
+    return Wording(text, lambda _vectors: tags.of_turn(text, turn.speaker, turn.speaker_name) if text else b"")
 
 
 def _article_wording(article: Article) -> Wording:
     """Only the title's keywords count: a long text shares a word with anything that she could say."""
-    return Wording(f"{article.title}\n{article.text}", tags.of_article(article.title))
+    return Wording(f"{article.title}\n{article.text}", lambda _vectors: tags.of_article(article.title))
 
 
 SOURCES = {
     Layer.MEMORY: Source(
         lambda owner: Memory.objects.filter(elder=owner, status=Memory.Status.ACTIVE),
         _memory_facts,
-        lambda memory: Wording(memory.content, tags.of_memory(memory.content, memory.category)),
+        lambda memory: Wording(memory.content, partial(tags.of_memory, memory.content, memory.category)),
     ),
     Layer.TURN: Source(
         lambda owner: Turn.objects.filter(conversation__elder=owner).prefetch_related("marks"),

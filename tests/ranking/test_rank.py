@@ -51,7 +51,16 @@ def test_the_best_memory_comes_first(recall):
     assert {query: recall(query)[:1] for query in expected} == {query: [key] for query, key in expected.items()}
 
 
-@pytest.mark.parametrize("query", ["Anything on this week?", "这礼拜我有什么事吗"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Anything on this week?",
+        "这礼拜我有什么事吗",
+        "我是要上哪儿来着",
+        "總覺得有件什麼事",
+        "Isn't there something I'm meant to do",
+    ],
+)
 def test_asking_about_the_week_brings_plans_and_weekly_habits(recall, query):
     assert set(recall(query)) == {"meeting", "keep free"}
 

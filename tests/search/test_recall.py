@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from companion import recalling
+from companion import boundaries, recalling
 from companion.models import DeclinedTopic
 from core import clock, consents, jobs, retraction
 from core.access import Purpose, access_elder
@@ -87,6 +87,25 @@ def test_a_memory_leaves_a_warm_cache_at_once(mother, daughter, recall, how):
     if how in ("sealed", "deleted"):
         assert Entry.objects.get(row_id=memory.pk).vectors is None
         assert not any(space.matrix.any() for space in cache.index_of(mother.pk, "memory").settled.spaces.values())
+
+
+@pytest.mark.parametrize("category, said", [("event", []), ("medication", ["我修过车床"])])
+def test_a_refusal_holds_for_her_alone_and_from_the_moment_it_is_stored(mother, category, said):
+    other = ElderFactory()
+    memory, _theirs = (remembered(elder, "我修过车床", category) for elder in (mother, other))
+    hers, others = (boundaries.sayable(companion_scope(elder)) for elder in (mother, other))
+    DeclinedTopic.objects.create(elder=mother).spans.set(memory.spans.all())
+    assert [row.content for row in hers] == said
+    assert len(others) == 1
+
+
+def test_recall_from_a_warm_cache_takes_five_queries(mother, django_assert_num_queries):
+    remembered(mother, "我修过车床", "event")
+    scope = companion_scope(mother)
+    recalling.rehearse(companion_scope(mother), "那台车床")
+    with django_assert_num_queries(5):
+        enquiry, allowed = recalling._begin(scope, "那台车床")
+        assert enquiry.answer(allowed, lambda _text, _category: True).memories
 
 
 def test_keywords_work_with_the_embedder_down(mother, recall, monkeypatch):
