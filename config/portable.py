@@ -27,7 +27,7 @@ AS_THE_SCOPE_GIVES_THEM = (
 
 
 def list_tables() -> None:
-    register(Memory, _memories, left_out=("vector", "embedder"))
+    register(Memory, _memories)
     register(StoryThread, stories.threads)
     register(Reminder, reminders.visible)
     register(FamilyQuestion, family.questions)

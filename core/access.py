@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, QuerySet
 
 from core import visits
+from core.compiled import ElderQuery
 from core.errors import Forbidden, NotFound
 from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Turn, User
 
@@ -125,13 +126,18 @@ class Scope:
     @cached_property
     def _withheld(self) -> list[UUID]:
         """Most elders have none, and then no query pays for the check."""
-        marks = Mark.objects.filter(
-            kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED],
-            turn__conversation__elder=self.elder,
-            turn__spans__start__lt=F("end"),
-            turn__spans__end__gt=F("start"),
-        )
-        return list(marks.values_list("turn__spans", flat=True))
+        return _withheld_spans.values(self.elder.pk)
+
+
+@ElderQuery
+def _withheld_spans(elder_id: UUID) -> QuerySet[Any, Any]:
+    marks = Mark.objects.filter(
+        kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED],
+        turn__conversation__elder=elder_id,
+        turn__spans__start__lt=F("end"),
+        turn__spans__end__gt=F("start"),
+    )
+    return marks.values("turn__spans")
 
 
 def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool = False) -> Scope:

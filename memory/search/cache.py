@@ -99,7 +99,8 @@ def _documents(owner: UUID, layer: Layer, ids: Collection[UUID] | None) -> list[
     unread = [key for key, edition, *_rest in stored if edition != tags.EDITION]
     fresh: dict[UUID, Any] = {}
     for start in range(0, len(unread), _BATCH):
-        fresh |= {key: found.terms for key, found in source.wordings(owner, unread[start : start + _BATCH]).items()}
+        wordings = source.wordings(owner, unread[start : start + _BATCH])
+        fresh |= {key: found.terms({}) for key, found in wordings.items()}
     return [
         Document(
             key.hex,
