@@ -25,8 +25,12 @@ EVERYONE = UUID(int=0)
 
 class Wording(NamedTuple):
     text: str
-    terms: Callable[[Mapping[str, Vectors]], bytes]
-    """Given its vectors, by embedder, if it has any."""
+    terms_with: Callable[[Mapping[str, Vectors]], bytes]
+    """Given its vectors, by embedder."""
+
+    @property
+    def terms(self) -> bytes:
+        return self.terms_with({})
 
 
 @dataclass(frozen=True)
