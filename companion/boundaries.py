@@ -12,6 +12,7 @@ from companion.models import DeclinedTopic
 from companion.replies import moods
 from companion.replies.cleaner import is_question, sentences
 from companion.replies.farewells import is_farewell
+from companion.replies.intents import Intent, detect
 from companion.replies.lexicon import Line, parse
 from companion.replies.limits import Limits, themes
 from companion.replies.refusals import find_refusal, is_hesitant, subject_of
@@ -25,7 +26,7 @@ from memory.ranking.terms import keywords
 from providers.ports import Language
 from stories import matching, states
 from stories import reading as stories
-from stories.models import StoryRevision, StoryThread
+from stories.models import StoryQuestion, StoryRevision, StoryThread
 
 TOPIC_LENGTH = 40
 LOOKING_BACK = 6
@@ -117,9 +118,10 @@ def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Tur
         hers = [passage for passage in passages if passage.speaker == Speaker.ELDER]
         threads += [offered[passage] for passage in passages if passage in offered]
         threads += _told_in(scope, hers)
-        if not (threads or facts or faint) and (line.has("refusal.looking_back") or not (subject or earlier)):
-            threads += _last_told(scope, turn)
         question = _decline_question(scope, earlier[-1]) if earlier and earlier[-1] in passages else ""
+        if not (threads or facts or faint):
+            is_unprompted = not (question or any(_tells_something(scope, passage) for passage in hers[1:]))
+            threads += _meant_from_before(scope, turn, line, is_unprompted)
         for thread in threads:
             states.pause(thread)
         if faint and not threads:
@@ -133,13 +135,31 @@ def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Tur
 
 
 def _take_hint(scope: Scope, turn: Turn, text: str, earlier: Sequence[Turn]) -> None:
-    """Of a painful story, less than a refusal is enough."""
+    """Of a painful story, less than a refusal is enough. Any other is left alone, unless she left it unfinished."""
     meant = [*_named(scope, text)[0], *_told_in(scope, _just_before(earlier, ()))]
-    texts = stories.texts(scope, meant)
+    meant = [thread for thread in meant if thread.last_discussed_at <= turn.said_at]
+    painful = _painful(scope, meant)
     for thread in meant:
-        is_painful = themes(texts[thread.pk]) or moods.is_painful(parse(texts[thread.pk], scope.elder.language))
-        if is_painful and thread.last_discussed_at <= turn.said_at:
+        if thread in painful:
             states.pause(thread)
+        elif not thread.questions.filter(state=StoryQuestion.State.PROPOSED).exists():
+            states.rest(thread, turn.said_at)
+
+
+def _painful(scope: Scope, threads: list[StoryThread]) -> list[StoryThread]:
+    texts, language = stories.texts(scope, threads), scope.elder.language
+    return [one for one in threads if themes(texts[one.pk]) or moods.is_painful(parse(texts[one.pk], language))]
+
+
+def _tells_something(scope: Scope, turn: Turn) -> bool:
+    return bool(keywords(turn.text)) and detect(turn.text, scope.elder.language) is Intent.NONE
+
+
+def _meant_from_before(scope: Scope, turn: Turn, line: Line, is_unprompted: bool) -> list[StoryThread]:
+    """She may name a story in words that it does not hold, so a painful one is taken to be meant."""
+    if line.has("refusal.looking_back") or (is_unprompted and not subject_of(line)):
+        return _last_told(scope, turn)
+    return _painful(scope, _last_told(scope, turn)) if is_unprompted else []
 
 
 def _told_in(scope: Scope, turns: Sequence[Turn]) -> list[StoryThread]:

@@ -30,8 +30,16 @@ class Correction:
         right = [found.span() for found in re.finditer(re.escape(fold(self.right)), folded)]
         for found in reversed(list(re.finditer(whole, folded))):
             if not any(start <= found.start() and found.end() <= end for start, end in right):
-                text = text[: found.start()] + self.right + text[found.end() :]
+                before, after = text[: found.start()], text[found.end() :]
+                text = before + self._less_what_follows(after) + after
         return text
+
+    def _less_what_follows(self, after: str) -> str:
+        """She says 是温州外头，不是舟山 of a story that reads 舟山外头."""
+        for word in words(self.right)[1:]:
+            if after.startswith(self.right[word.start :]):
+                return self.right[: word.start]
+        return self.right
 
 
 def corrections_in(turn: str) -> Iterator[Correction]:

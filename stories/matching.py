@@ -17,6 +17,7 @@ _DOING = 0.6
 _MOST_IN_COMMON = 1.05
 _MOST_STORIES = 3
 _USUAL_TERMS = 30
+_ROOT = 6
 
 
 class Passage:
@@ -77,7 +78,9 @@ def _holds(text: str, term: str) -> bool:
     reading = read(text)
     # Chinese verbs come apart: 离的婚, 住过三个月院.
     apart = len(term) == 2 and all(map(HAN.match, term)) and re.search(rf"{term[0]}\w{{0,5}}{term[1]}", reading.folded)
-    return term in reading.terms or bool(apart)
+    # The stemmer parts "foreclosure" from "foreclosed".
+    is_kindred = term.isascii() and len(term) >= _ROOT and re.search(rf"\b{re.escape(term[:_ROOT])}", reading.folded)
+    return term in reading.terms or bool(apart or is_kindred)
 
 
 def _weights(text: str) -> dict[str, float]:

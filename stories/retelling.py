@@ -57,7 +57,9 @@ def _is_told(clause: str, told: Sequence[str]) -> bool:
     """By one sentence, with every name and number that it holds, and denied only if that was."""
     ours = _substance(clause)
     if not ours:
-        return True
+        # Small words alone can still say something: "and she named one after me".
+        is_slight = len(clause if HAN.search(clause) else clause.split()) <= _TELLING_WORDS
+        return is_slight or any(fold(clause) in fold(sentence) for sentence in told)
     particulars = _particulars(clause)
     for sentence in told:
         theirs = _substance(sentence)

@@ -78,6 +78,8 @@ def _narrative(clause: Clause) -> float:
     chance = scores.of("story", "event", "forget") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.3
     if clause.has("past") or clause.has("resuming") or (clause.has("recent") and scores["event"] > 0.6):
         return min(max(chance + scores.of("profile", "family") * 0.6, 0.8), 0.96)
+    if has("milestone", clause.text) or has("exploit", clause.text):
+        return 0.9
     if clause.has("looking_back") or (clause.has("years") and scores["profile"] > 0.5):
         return 0.8
     if clause.has("handiwork") and not (clause.has("now") or clause.has("future") or clause.has("regular")):

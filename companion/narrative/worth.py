@@ -35,7 +35,8 @@ def is_story(telling: Sequence[Clause], *, halting: bool = False) -> bool:
     is_past = any(clause.has("past") or clause.has("recent") or has("bygone", clause.text) for clause in telling)
     if halting and not _is_one_breath(body):
         return is_past and happenings >= HALTING_HAPPENINGS
-    if len(body) >= 3 and has("milestone", body[0].text) and not body[0].has("negation"):
+    is_occasion = has("milestone", body[0].text) or has("exploit", body[0].text)
+    if len(body) >= 3 and is_occasion and not body[0].has("negation"):
         return True
     if telling[0].has("resuming") or (len(body) >= 3 and any(clause.has("opening") for clause in telling[:2])):
         return happenings >= 0.3

@@ -1,12 +1,12 @@
 """Trying a line, to see what the companion would recall for it, and why."""
 
 from django.http import HttpRequest, HttpResponse
-from memory.search.portal import QueryForm
-from memory.search.reasons import reasons
 
 from companion import recalling
 from core.access import Purpose, Scope
 from core.portal.pages import FORM, elder_page, show
+from memory.search.portal import QueryForm
+from memory.search.reasons import reasons
 
 
 @elder_page(Purpose.VIEW, FORM)

@@ -9,6 +9,8 @@ from companion.replies.phrasebook import Topic
 from memory.ranking.terms import keywords
 
 _RECENT = 3
+_AN_EPISODE = 3
+"""Clauses."""
 _ENOUGH = {False: 12, True: 28}
 """Characters of an echo, in Chinese and in English, after which a remark would be padding."""
 _BROAD = frozenset({"childhood", "garden", "dish", "music", "pet"})
@@ -18,7 +20,7 @@ _QUIET_SPELL = 2
 
 
 def follow(call: Call) -> str:
-    topic = topic_of(call.line)
+    topic = _topic_now(call)
     is_new = bool(topic) and all(topic != topic_of(line) for line in call.earlier[-_RECENT:])
     # Two questions running only when she has opened something new, and never three.
     may_ask = not call.asked() or ((is_new or bank.under_way(call, 1) is not None) and not call.asked(2))
@@ -36,7 +38,7 @@ def follow(call: Call) -> str:
 
 
 def question(call: Call) -> str:
-    return next(filter(call.may_ask, filter(None, _questions(call, topic_of(call.line)))), "")
+    return next(filter(call.may_ask, filter(None, _questions(call, _topic_now(call)))), "")
 
 
 def topic_of(line: Line) -> str:
@@ -46,6 +48,13 @@ def topic_of(line: Line) -> str:
             if match and _is_fair_game(line, name, clause, match.start(), match.end()):
                 return name
     return ""
+
+
+def _topic_now(call: Call) -> str:
+    """Within a story, soup that her mother made is no cue to ask how she cooks."""
+    topic = topic_of(call.line)
+    is_storied = call.line.lexicon["topic_flags.storied"].fullmatch(topic)
+    return topic if is_storied or not (guide.is_in_story(call) and _is_in_incident(call)) else ""
 
 
 def _is_fair_game(line: Line, topic: str, clause: Clause, start: int, end: int) -> bool:
@@ -123,7 +132,7 @@ def _about_noun(call: Call) -> str:
 def _remark(call: Call, topic: str) -> str:
     if guide.is_in_story(call) and call.line.has("listening.resolved"):
         return call.fresh("story_ends")
-    return call.first_new(_phrases_for(call, topic).remarks)
+    return _heard(call) or call.first_new(_phrases_for(call, topic).remarks)
 
 
 def _about_mention(call: Call) -> str:
@@ -135,6 +144,13 @@ def _about_mention(call: Call) -> str:
         if not call.has_said(mention.words) and (remark := call.unworn(remarks, x=mention.words)):
             return remark
     return ""
+
+
+def _heard(call: Call) -> str:
+    """A whole episode deserves more than a nod, or one noun of it said back."""
+    is_episode = len(call.line.clauses) >= _AN_EPISODE and call.line.has("listening.event")
+    is_plain = is_episode and guide.is_in_story(call) and not call.line.has("listening.sensitive")
+    return call.fresh("story_heard") if is_plain else ""
 
 
 def _go_on(call: Call) -> str:

@@ -1,10 +1,14 @@
 """What the listener says when she has no topic: the lead, a choice of where to begin, or a question from the bank."""
 
+import re
+
 from companion.replies import bank, echoes, following, guide, moods, remembering
 from companion.replies.call import Call
 from companion.replies.guide import Move
 from companion.replies.intents import Intent
 from companion.replies.lexicon import parse
+
+_QUOTED = re.compile("[“「](.+?)[”」]")
 
 
 def fill_silence(call: Call) -> str:
@@ -46,8 +50,13 @@ def offer_lead(call: Call) -> str:
     if not title or is_painful or told.has("listening.secret") or call.has_said(title) or call.is_off_limits(title):
         return ""
     if lead.question and "█" not in lead.question and call.may_ask(lead.question):
-        return call.fresh("lead_question", title=title, question=lead.question)
+        return call.fresh("lead_question", title=title, question=_to_her(call, lead.question))
     return call.fresh("lead", title=title)
+
+
+def _to_her(call: Call, question: str) -> str:
+    """Quotation marks cannot be heard, so her "I" within them must become "you"."""
+    return _QUOTED.sub(lambda found: echoes.turned(parse(found[1], call.language), call.language), question)
 
 
 def title_of(call: Call, title: str) -> str:

@@ -19,13 +19,23 @@ def brief_of(elder):
     return selector.select(access_elder(COMPANION, elder.pk, Purpose.CONVERSE)).brief
 
 
-@pytest.mark.parametrize("refusal", ["昨天那件事，往后咱就别再翻了。", "发大水那一段我想跳过去", "别再问了"])
+@pytest.mark.parametrize(
+    "refusal",
+    ["昨天那件事，往后咱就别再翻了。", "发大水那一段我想跳过去", "别再问了", "这个我不想说"],
+)
 def test_a_refusal_in_a_later_call_pauses_the_story_named_or_not(mother, chat, refusal):
     chat(FLOOD)
     assert not re.search("[?？]", chat(refusal)[0])
     assert set(StoryThread.objects.values_list("state", flat=True)) == {"PAUSED"}
     brief = brief_of(mother)
     assert not (brief.lead or brief.facts or brief.recaps)
+
+
+@pytest.mark.parametrize("lines", [("你好", "那事儿咱就不提了"), ("遭灾的事我不想聊",)])
+def test_a_refusal_after_a_greeting_or_in_other_words_pauses_the_painful_story(mother, chat, lines):
+    chat(FLOOD)
+    chat(*lines)
+    assert set(StoryThread.objects.values_list("state", flat=True)) == {"PAUSED"}
 
 
 def test_a_listed_topic_leaves_a_call_in_progress_and_every_later_brief(client, mother, managing, ring):

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from companion.guide import family, listed
 from companion.voice.partner import Utterance
+from core import recordings
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Mark, Role, Turn
 from tests.support.factories import ElderFactory, caregiver
@@ -33,6 +34,18 @@ def test_a_reader_asks_and_reads_her_answer_unless_it_is_sealed(client, mother, 
     Mark.objects.create(turn=turn, start=0, end=len(turn.text), kind=Mark.Kind.SEALED)
     assert "保定" not in client.get(page).text
     assert client.get(page).context["sent"][0].state == "offered"
+
+
+def test_her_answer_is_heard_in_her_voice_when_the_sound_was_kept(client, mother, managing, chat):
+    family.send(managing, "小芳", "您最爱什么花？")
+    chat("你好", "最爱的是院子里那棵腊梅")
+    turn = Turn.objects.get(text__contains="最爱的是院子里那棵腊梅", speaker="elder")
+    client.force_login(managing.user)
+    page, voice = reverse("questions", args=[mother.pk]), reverse("voice", args=[mother.pk, turn.pk])
+    assert voice not in client.get(page).text
+
+    recordings.keep(access_elder(COMPANION, mother.pk, Purpose.CONVERSE), turn, b"OggS", 1000)
+    assert voice in client.get(page).text
 
 
 @pytest.mark.parametrize("answer", ["这个我不想说", "改天吧"])

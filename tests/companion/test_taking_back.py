@@ -4,7 +4,6 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from memory.expiry import lapses_at
 
 from companion import boundaries
 from companion.models import ContextSnapshot
@@ -13,6 +12,7 @@ from core.access import Purpose, access_elder
 from core.models import Consent, Turn
 from memory import reading as memories
 from memory import review as memory_review
+from memory.expiry import lapses_at
 from memory.models import Memory
 from stories import reading as stories
 from stories import review as story_review

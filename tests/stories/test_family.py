@@ -4,7 +4,7 @@ import pytest
 
 from companion.summaries import summaries
 from core.errors import Stale
-from stories import approval, arranging, reading, review, states
+from stories import approval, arranging, keeper, reading, review, states
 from tests.api.clients import bearer
 from tests.portal.family import url
 from tests.stories.tales import BOAT, BOAT_ENDS, BOAT_GOES_ON, FAIR
@@ -92,6 +92,9 @@ def test_a_proposal_is_shown_as_a_diff_beneath_the_confirmed_story(signed_in, mo
     tell(BOAT_GOES_ON)
     story, proposal = signed_in.get(url("story", mother, the_story().pk)).text.split('id="proposal"')
     assert "老葛" not in story and "<ins>撞桥墩那事" in proposal
+    [exported] = keeper.export(editing())["stories"]
+    assert exported["status"] == "confirmed"
+    assert [sentence["text"] for paragraph in exported["paragraphs"] for sentence in paragraph] == [BOAT]
     signed_in.post(url("confirm_story", mother, the_story().pk), {"version": the_story().version})
     assert list(reading.revisions(the_story()).values_list("status", flat=True)) == ["confirmed", "confirmed"]
 

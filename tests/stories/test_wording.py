@@ -81,3 +81,8 @@ def test_a_diff_marks_words_and_reads_as_both_versions():
     assert "".join(piece.text for piece in pieces if piece.kind != "added") == "".join(old)
     assert "".join(piece.text for piece in pieces if piece.kind != "removed") == "".join(new)
     assert differences.Piece("removed", "师傅") in pieces
+
+
+def test_a_correction_does_not_double_the_word_that_follows():
+    [correction] = corrections_in("不对，是在温州外头，不是舟山。")
+    assert correction.mend("船在舟山外头遇上台风。") == "船在温州外头遇上台风。"
