@@ -49,6 +49,7 @@ async def recall_times(scope: "Scope", facts: Sequence["Fact"]) -> tuple[list[fl
 
 
 def rival_times(scope: "Scope", facts: Sequence["Fact"]) -> tuple[list[float], float]:
+    from benchmarks.rig import store
     from benchmarks.rig.rival import mem0_with
     from memory.models import Memory
     from memory.search.models import Entry
@@ -56,7 +57,8 @@ def rival_times(scope: "Scope", facts: Sequence["Fact"]) -> tuple[list[float], f
     texts = dict(Memory.objects.filter(elder=scope.elder, status="active").values_list("pk", "content"))
     stored = dict(Entry.objects.filter(layer="memory", gone=False).values_list("row_id", "vectors"))
     vectors = np.array([np.frombuffer(stored[key] or b"", np.float16) for key in texts], np.float32)
-    with mem0_with(list(texts.values()), vectors) as search:
+    # Filling either store takes long and is not timed, so Weilu's grows for the next row while mem0's is filled.
+    with mem0_with(list(texts.values()), vectors, lambda: store.multiply(scope, 10)) as search:
         answers = [search(fact.cue) for fact in facts]
     found = sum(fact.text in items for fact, (_seconds, items) in zip(facts, answers, strict=True))
     return [seconds for seconds, _items in answers[WARM_UP:]], found / len(facts)
@@ -95,8 +97,6 @@ def measure(size: int, queries: int) -> None:
     for step, count in enumerate((size // 10, size, size * 10)):
         if count <= size:
             store.add(scope, facts[size // 10 if step else 0 : count])
-        else:
-            store.multiply(scope, 10)
         cache.drop(scope.elder.pk)
         began = time.perf_counter()
         cache.index_of(scope.elder.pk, Layer.MEMORY)
@@ -118,7 +118,7 @@ def main() -> None:
     parser.add_argument(
         "--memories", type=int, default=10_000, help="the middle size; the others are 1/10 and 10 times"
     )
-    parser.add_argument("--queries", type=int, default=150)
+    parser.add_argument("--queries", type=int, default=105)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(WEILU_HOME=home, DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")

@@ -19,8 +19,8 @@ Search = Callable[[str], tuple[float, list[str]]]
 
 
 @contextmanager
-def mem0_with(texts: Sequence[str], vectors: Vectors) -> Iterator[Search]:
-    """Its search, which gives the seconds that it took and what it found."""
+def mem0_with(texts: Sequence[str], vectors: Vectors, meanwhile: Callable[[], None]) -> Iterator[Search]:
+    """Its search, which gives the seconds that it took and what it found. `meanwhile` runs while it is filled."""
     python = peer.installed("mem0", "mem0-requirements.txt")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "texts.json").write_text(json.dumps(list(texts)), "utf-8")
@@ -43,5 +43,6 @@ def mem0_with(texts: Sequence[str], vectors: Vectors) -> Iterator[Search]:
                 found = answer()
                 return found["seconds"], found["found"]
 
+            meanwhile()
             answer()
             yield search

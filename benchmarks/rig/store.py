@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -76,10 +77,19 @@ def add(scope: Scope, more: Sequence[Fact]) -> None:
         for n, f in enumerate(more)
     )
     Memory.spans.through.objects.bulk_create(Memory.spans.through(memory=memory, span=span) for memory in memories)
-    keys.index(memories)
     _analyse()
-    index(scope)
+    with ThreadPoolExecutor(1) as beside:
+        keyed = beside.submit(_give_keys, memories)
+        index(scope)
+        keyed.result()
     _analyse()
+
+
+def _give_keys(memories: Sequence[Memory]) -> None:
+    try:
+        keys.index(memories)
+    finally:
+        connection.close()
 
 
 def multiply(scope: Scope, times: int) -> None:
