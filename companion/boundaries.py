@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -18,7 +19,7 @@ from companion.replies.limits import Limits, themes
 from companion.replies.refusals import find_refusal, is_hesitant, subject_of
 from core import conversations, overlays
 from core.access import Scope
-from core.lookups import ids
+from core.compiled import ElderQuery
 from core.models import Speaker, Turn
 from memory import reading as memories
 from memory.models import Memory
@@ -34,11 +35,30 @@ LATELY = timedelta(days=14)
 ONE_CALL = timedelta(hours=1)
 
 
-def declined_turns(scope: Scope) -> set[UUID]:
+def _turns_declined(elder_id: UUID) -> QuerySet[Any, Any]:
     """A refusal holds even if its own words are later sealed."""
-    topics = DeclinedTopic.objects.filter(elder=scope.elder).values_list("spans__turn", flat=True)
-    paused = StoryThread.objects.filter(elder=scope.elder, state=StoryThread.State.PAUSED)
-    return set(filter(None, [*topics, *paused.values_list("latest__sentences__spans__turn", flat=True)]))
+    topics = DeclinedTopic.objects.filter(elder=elder_id).order_by().values("spans__turn")
+    return topics.union(_turns_told(elder_id, state=StoryThread.State.PAUSED))
+
+
+def _turns_told(elder_id: UUID, **story: str) -> QuerySet[Any, Any]:
+    return StoryThread.objects.filter(elder=elder_id, **story).order_by().values("latest__sentences__spans__turn")
+
+
+@ElderQuery
+def _unsayable(elder_id: UUID) -> QuerySet[Any, Any]:
+    """Medicines and allergies stay within recall's reach: tiring of the subject must not cost her a warning."""
+    cited, rejected = Memory.spans.through.objects, _turns_told(elder_id, latest__status=StoryRevision.Status.REJECTED)
+    declined = cited.filter(~Q(memory__category=Memory.Category.MEDICATION), span__turn__in=_turns_declined(elder_id))
+    disowned = cited.filter(span__turn__in=rejected, memory__category=Memory.Category.EVENT)
+    return declined.values("memory").union(disowned.values("memory"), all=True)
+
+
+_declined = ElderQuery(_turns_declined)
+
+
+def declined_turns(scope: Scope) -> set[UUID]:
+    return set(filter(None, _declined.values(scope.elder.pk)))
 
 
 def declined_topics(scope: Scope) -> list[DeclinedTopic]:
@@ -57,22 +77,9 @@ def limits(scope: Scope, declined: Sequence[DeclinedTopic] | None = None) -> Lim
     return Limits(tuple(topic.rstrip("?？") for topic in topics), departed=departed)
 
 
-def sayable(scope: Scope, declined: set[UUID] | None = None) -> QuerySet[Memory]:
-    """`declined` saves asking for `declined_turns` again.
-
-    Medicines and allergies stay within recall's reach: tiring of the subject must not cost her a warning.
-    """
-    turns = declined_turns(scope) if declined is None else declined
-    rejected = StoryThread.objects.filter(elder=scope.elder, latest__status=StoryRevision.Status.REJECTED)
-    disowned = set(filter(None, rejected.values_list("latest__sentences__spans__turn", flat=True)))
-    found = memories.current(scope)
-    if turns:
-        found = found.filter(Q(category=Memory.Category.MEDICATION) | ~_cites(turns))
-    return found.exclude(_cites(disowned), category=Memory.Category.EVENT) if disowned else found
-
-
-def _cites(turns: set[UUID]) -> Q:
-    return Q(pk__in=Memory.spans.through.objects.filter(span__turn__in=ids(turns)).values("memory"))
+def sayable(scope: Scope) -> QuerySet[Memory]:
+    """Her refusals are read by the same statement that reads the memories."""
+    return memories.current(scope).exclude(pk__in=_unsayable.subquery(scope.elder.pk))
 
 
 def refusals_in(text: str, language: Language) -> list[Line]:

@@ -60,7 +60,7 @@ def select(scope: Scope) -> Selection:
     limits, deaths = boundaries.limits(scope, declined), _deaths(scope)
     limits = replace(limits, departed=tuple(dict.fromkeys((*limits.departed, *deaths))))
     unread = _unread_conversation(scope)
-    facts = _memories(scope, declined_turns, limits)
+    facts = _memories(scope, limits)
     # She may have answered or declined any lead in words that are still to be read.
     thread, question, lead_reason = (None, None, "extraction_pending") if unread else _lead(scope, limits)
     story_questions = list(questions.not_to_ask(scope).exclude(asked_in=None)[:STORY_QUESTIONS])
@@ -120,11 +120,11 @@ def _deaths(scope: Scope) -> dict[str, Memory]:
     return {someone: memory for memory in told for someone in mourning.who_has_died(memory.content)}
 
 
-def _memories(scope: Scope, declined_turns: set[UUID], limits: Limits) -> list[Memory]:
+def _memories(scope: Scope, limits: Limits) -> list[Memory]:
     """Illness and the dead are left to recall: being reminded of them unasked hurts."""
     upcoming = Q(category=Memory.Category.PLAN, valid_until__isnull=False)
     urgency = Case(When(upcoming, then=0), When(confirmed_at__isnull=False, then=1), default=2)
-    general = boundaries.sayable(scope, declined_turns).filter(type=Memory.Type.GENERAL)
+    general = boundaries.sayable(scope).filter(type=Memory.Type.GENERAL)
     ranked = general.only(*_FACT_FIELDS).order_by(urgency, "-importance", "-said_at")[:_CANDIDATES]
     free = (row for row in ranked if not (limits.touches(row.content) or limits.names_departed(row.content)))
     return list(islice(free, FACTS))
