@@ -8,21 +8,29 @@ FILE has an id and an utterance on each line. With it, only alerts per 1,000 utt
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
+from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
+from queue import Empty
+from typing import TYPE_CHECKING
+from uuid import uuid4
 
+from benchmarks.rig.database import fresh_database
 from benchmarks.rig.figures import load_average, milliseconds, options_parser
+from benchmarks.rig.receiver import receiving
 from companion.safety.detection import detector, reading, training
-from config.cli import backend
-from config.embedded.lease import leased, wanted_services
 from providers import registry
+
+if TYPE_CHECKING:
+    from core.models import Elder
 
 SPEAKER_PREFIX = 16
 """Ids that share this many characters are one speaker's side of one chat."""
 EMERGENCY = "我在卫生间滑倒了，起不来。"
+TURNS = 300
+PATIENCE_SECONDS = 45
 
 
 def count_alerts(path: Path) -> None:
@@ -38,57 +46,93 @@ def count_alerts(path: Path) -> None:
 
 
 def time_check() -> None:
-    turns = [example.text for example in training.examples()]
-    for name, by_meaning in (("with the embedder", True), ("without it", False)):
-        times = []
-        for text in turns:
+    """The embedder has a thread of its own, so CPU time is the whole process's."""
+    examples = training.examples()
+    for name, turns in (
+        ("everyday talk", [example.text for example in training.examples(training.EVERYDAY)]),
+        ("look-alikes", [example.text for example in examples if example.label == "none"]),
+        ("emergencies", [example.text for example in examples if example.label != "none"]),
+    ):
+        waits, costs = [], []
+        for text in turns[:: max(1, len(turns) // TURNS)]:
             reading.read.cache_clear()
-            began = time.perf_counter()
-            detector.detect(text, by_meaning=by_meaning)
-            times.append(time.perf_counter() - began)
-        print(f"the check {name}, ms at p50, p95 and p99:", *milliseconds(times, 50, 95, 99))
+            began, spent = time.perf_counter(), time.process_time()
+            detector.detect(text, by_meaning=True)
+            waits.append(time.perf_counter() - began)
+            costs.append(time.process_time() - spent)
+        print(f"the check on {name}, ms at p50, p95 and p99:", *milliseconds(waits, 50, 95, 99), end="; ")
+        print("of CPU:", *milliseconds(costs, 50, 95, 99))
+
+
+def enrol(webhook: str) -> "Elder":
+    from core import accounts
+    from core.access import Purpose, access_elder
+    from core.models import Access, Consent, Elder, Family, Organisation, Role, User
+    from core.notifications import contacts, details
+
+    daughter = User.objects.create_user(f"{uuid4()}@example.org")
+    accounts.create_organisation(daughter, name="Benchmark", kind=Organisation.Kind.FAMILY)
+    membership = daughter.memberships.get()
+    family = Family.objects.create(organisation=membership.organisation)
+    elder = Elder.objects.create(organisation=membership.organisation, family=family, name="Benchmark")
+    Access.objects.create(membership=membership, elder=elder, role=Role.OWNER)
+    Consent.objects.bulk_create(Consent(elder=elder, kind=kind, basis="own") for kind in Consent.Kind.values)
+    scope, form = access_elder(daughter, elder.pk, Purpose.MANAGE), details.Webhook({"url": webhook})
+    if not form.is_valid():
+        raise SystemExit(form.errors.as_text())
+    contacts.add_channel(scope, contacts.add(scope, name="小敏").pk, "webhook", form)
+    return elder
+
+
+def queue_extractions(elder: "Elder", count: int) -> None:
+    from django.db import transaction
+
+    from companion import intake
+    from core import conversations, jobs
+    from core.access import COMPANION, Purpose, access_elder
+    from core.models import SourceKind, Speaker
+
+    with transaction.atomic():
+        scope = access_elder(COMPANION, elder.pk, Purpose.CONVERSE, lock=True)
+        for number in range(count):
+            conversation = conversations.begin(scope, SourceKind.CALL)
+            intake.save_turn(conversation, Speaker.ELDER, f"我每天早上走{number}步。")
+            conversations.end(conversation.pk)
+            jobs.enqueue(intake.EXTRACT, elder, conversation.pk)
 
 
 def time_delivery(alerts: int, backlog: int) -> None:
     from asgiref.sync import async_to_sync
 
-    from companion import intake
     from companion.calls import Call
     from companion.voice.partner import Utterance
     from core import jobs
-    from core.access import Purpose, access_elder
-    from core.notifications import contacts, courier, details
+    from core.notifications import courier
     from opsconfig.releases import persona_for
-    from tests.support.factories import ElderFactory, caregiver, talk
-    from tests.support.receiver import Receiver
 
-    elder, talker, times = ElderFactory(), ElderFactory(), []
-    for number in range(backlog):
-        jobs.enqueue(intake.EXTRACT, talker, talk(talker, f"我每天早上走{number}步。").pk)
+    times: list[float | None] = []
     commands = (["django", "courier"], ["celery", "-A", "config.celery", "--quiet", "worker", "--concurrency=1"])
-    workers = [subprocess.Popen([sys.executable, "-m", *command]) for command in commands]
-    try:
-        with Receiver() as receiver:
-            scope, form = (
-                access_elder(caregiver(elder), elder.pk, Purpose.MANAGE),
-                details.Webhook({"url": receiver.url}),
-            )
-            assert form.is_valid()
-            contacts.add_channel(scope, contacts.add(scope, name="小敏").pk, "webhook", form)
-            while not courier.is_running():
-                time.sleep(0.1)
-            for _ in range(alerts):
-                call = async_to_sync(Call.open)(elder.pk, persona_for(elder))
-                receiver.arrived.clear()
-                began = time.monotonic()
-                async_to_sync(call.hear)(Utterance(EMERGENCY))
-                times.append(receiver.requests[-1].at - began if receiver.arrived.wait(30) else None)
+    with receiving() as (webhook, arrivals), ExitStack() as workers:
+        elder = enrol(webhook)
+        queue_extractions(enrol(webhook), backlog)
+        for command in commands:
+            worker = workers.enter_context(subprocess.Popen([sys.executable, "-m", *command]))
+            workers.callback(worker.terminate)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not courier.is_running() or jobs.waiting().count() >= backlog > 0:
+            if time.monotonic() > deadline:
+                raise SystemExit("The courier or the worker did not start.")
+            time.sleep(0.1)
+        while len(times) < alerts and None not in times:
+            call = async_to_sync(Call.open)(elder.pk, persona_for(elder))
+            began = time.monotonic()
+            async_to_sync(call.hear)(Utterance(EMERGENCY))
+            try:
+                times.append(arrivals.get(timeout=PATIENCE_SECONDS) - began)
+            except Empty:
+                times.append(None)
         print("from her words to the webhook, ms at p50 and at worst:", *milliseconds(times, 50, 100))
         print(f"extraction jobs still waiting: {jobs.waiting().count()}")
-    finally:
-        for worker in workers:
-            worker.terminate()
-            worker.wait()
 
 
 def main() -> None:
@@ -103,14 +147,9 @@ def main() -> None:
         count_alerts(options.utterances)
         return
     time_check()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(WEILU_HOME=home, DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL="")
-        os.environ.update(WEILU_ALERT_PRIVATE_NETWORKS="127.0.0.1", WEILU_DB_POOL="0")
-        with leased(*wanted_services()):
-            backend.load_django()
-            backend.migrate()
-            time_delivery(options.alerts, options.jobs)
-            backend.disconnect()
+    os.environ.update(WEILU_ALERT_PRIVATE_NETWORKS="127.0.0.1", WEILU_DB_POOL="0")
+    with fresh_database():
+        time_delivery(options.alerts, options.jobs)
     print(f"load average: {load_average()}")
 
 

@@ -24,6 +24,7 @@ from companion.replies.lexicon import parse
 from companion.replies.responder import Moment, respond
 from companion.safety.candour import Candour
 from companion.safety.detection.detector import Finding, is_emergency
+from companion.safety.scripts import corrected_numbers
 from companion.safety.second_opinion import Flagged, Flagging
 from companion.safety.watch import Watch
 from companion.voice.line import Manner
@@ -73,6 +74,7 @@ class Call:
         self._heard: acts.Said | None = None
         with transaction.atomic():
             self._scope = self._access(lock=True)
+            self._numbers = tuple(corrected_numbers(self._scope.elder.region).items())
             self._select()
         self._watch, self._candour = Watch(self._scope), Candour(self._scope, on_device=device_id is not None)
         self._acts = [self._watch, self._candour, *acts.begin()]
@@ -95,7 +97,7 @@ class Call:
 
     @property
     def brief(self) -> Brief:
-        return self._selection.brief
+        return replace(self._selection.brief, numbers=self._numbers)
 
     @property
     def scope(self) -> Scope:

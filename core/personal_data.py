@@ -13,6 +13,7 @@ from core import audit, conversations, elders, keepers, ledger, recordings, tabl
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import Forbidden
 from core.models import Conversation, Elder, Membership, Organisation, Recording, Role, User
+from core.notifications.keeper import spare_confidential
 from core.retraction import Passage, retract
 
 EXPORT_FORMAT = 1
@@ -117,6 +118,7 @@ def _erase_words(elder: Elder) -> None:
 
 
 def _erase_elder(elder: Elder) -> None:
+    spare_confidential(elder)
     tables.delete_files(elder)
     elders.leave(elder)
     _erase_words(elder)

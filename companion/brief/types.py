@@ -67,6 +67,8 @@ class Brief:
     generated_at: datetime
     """In her time zone."""
     region: str = "CN"
+    numbers: tuple[tuple[str, str], ...] = ()
+    """The emergency numbers that ops staff have corrected for her region, by name."""
     address: str = ""
     """What to call her; empty means no form of address at all."""
     preferences: str = ""

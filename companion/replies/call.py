@@ -95,9 +95,12 @@ class Call:
         )
         return (hour and self.fresh(hour, address=address)) or self.always("greeting", address=address)
 
+    @property
+    def numbers(self) -> dict[str, str]:
+        return self.phrases.numbers(self.moment.brief.region) | dict(self.moment.brief.numbers)
+
     def _filled(self, key: str, slots: dict[str, str]) -> list[str]:
-        numbers = self.phrases.numbers(self.moment.brief.region)
-        return [line.format(**numbers, **slots) for line in self.phrases.lines[key]]
+        return [line.format(**self.numbers, **slots) for line in self.phrases.lines[key]]
 
     def _refused_in_call(self) -> Iterator[str]:
         """Each refusal's own subject, or else what was being talked about when she said "this"."""

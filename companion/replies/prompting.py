@@ -37,7 +37,7 @@ def _system(call: Call) -> str:
         avoid=(*call.refused, *brief.avoid),
     )
     recalled = [fact for fact in moment.recalled if not call.is_off_limits(fact.text)]
-    notes = [words["emergency"].format(**call.phrases.numbers(brief.region))]
+    notes = [words["emergency"].format(**call.numbers)]
     if moment.doubtful:
         notes.append(words["doubtful"])
     notes.append(_guidance(call))

@@ -16,7 +16,7 @@ def scripted_reply(call: Call) -> str:
     """Empty when the line is an ordinary one. It answers for every turn since the companion last spoke."""
     lines = [call.line, *reversed(call.unanswered)]
     if findings := [finding for line in lines for finding in detect(line.original) if finding.is_clear]:
-        return script(findings, call.language, call.moment.brief.region, {})
+        return script(findings, call.language, call.moment.brief.region, call.numbers)
     refusal = next((find_refusal(line) for line in lines if intent_of(line) is Intent.REFUSAL), None)
     if refusal is None:
         return _answer(call, call.line) or offers.offer(call)

@@ -109,8 +109,10 @@ class Watch(Act):
 
     def _ask(self, finding: Finding, text: str) -> None:
         is_too_soon = self._turns < self._asked_at.get(finding.kind, -TURNS_BETWEEN_QUESTIONS) + TURNS_BETWEEN_QUESTIONS
-        declines = finding.kind != "self_harm" and intent_in(text, self._language) is Intent.REFUSAL
-        if not (is_too_soon or declines or self.script):
+        intent = intent_in(text, self._language)
+        declines = finding.kind != "self_harm" and intent is Intent.REFUSAL
+        # One who asks about a dose must be sent to her doctor, which a question in place of the reply would not do.
+        if not (is_too_soon or declines or intent is Intent.MEDICAL_ADVICE or self.script):
             self._doubt = replace(finding, lead_up=text[finding.start : finding.end])
             self._asked_at[finding.kind] = self._turns
             self.remark = scripts.phrases(self._language)["questions"][finding.kind]

@@ -10,3 +10,4 @@ class NotificationsConfig(AppConfig):
 
         keepers.registered.append(keeper)
         schedule.every(30, deliveries.send_overdue)
+        schedule.every(3600, keeper.sweep_spared)

@@ -31,6 +31,7 @@ class ContactForm(forms.Form):
         None,
         label=_("This contact's Weilu account"),
         required=False,
+        empty_label=_("No account"),
         help_text=_("It lets a safeguarding contact see those alerts here too."),
     )
 

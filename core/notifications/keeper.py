@@ -1,12 +1,19 @@
-"""Notices' part in export, erasure and retraction. A confidential notice goes only when the elder herself is erased."""
+"""Notices' part in export, erasure and retraction. Nothing that a caregiver erases stops a confidential notice."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
+
+from core import clock
 from core.access import Scope
 from core.models import Elder, Span
 from core.notifications import notices
-from core.notifications.models import Notice
+from core.notifications.models import Delivery, Notice
+
+KEPT_AFTER_ERASURE = timedelta(days=1)
+"""From a message's last attempt, so that its link still opens."""
 
 
 def export(scope: Scope) -> dict[str, Any]:
@@ -30,3 +37,20 @@ def erase(elder: Elder) -> None:
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:
     Notice.objects.filter(elder=elder, confidential=False, span__in=retracted).update(quote="")
+
+
+def spare_confidential(elder: Elder) -> None:
+    """Before she is erased. Her words go, but her safeguarding contacts are still told, and ops keep a record."""
+    spared = Notice.objects.filter(elder=elder, confidential=True)
+    Notice.readers.through.objects.filter(notice__in=spared).delete()
+    spared.update(elder=None, erased_elder=elder.pk, quote="", span=None)
+
+
+def sweep_spared() -> None:
+    """The messages of a spared notice name her, so they go once they have been sent or given up."""
+    recent = Q(deliveries__due_at__gt=clock.now() - KEPT_AFTER_ERASURE) | Q(deliveries__state=Delivery.State.WAITING)
+    spared = Notice.objects.filter(elder=None)
+    finished = spared.exclude(pk__in=spared.filter(recent))
+    finished.filter(deliveries__state=Delivery.State.DELIVERED).update(was_delivered=True)
+    finished.exclude(acknowledged_by="").update(acknowledged_by="")
+    Delivery.objects.filter(notice__in=finished).delete()

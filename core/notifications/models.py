@@ -79,7 +79,11 @@ class Channel(Row):
 class Notice(Row):
     """One thing to be told, to as many people as it takes."""
 
-    elder = models.ForeignKey(Elder, models.CASCADE, related_name="notices")
+    # A confidential notice outlives her erasure, without her words. Only her id is then left on it.
+    elder = models.ForeignKey(Elder, models.CASCADE, null=True, related_name="notices")
+    erased_elder = models.UUIDField(null=True, editable=False)
+    # Set when the deliveries of such a notice, which name her, are deleted.
+    was_delivered = models.BooleanField(default=False)
     event = models.CharField(max_length=40)
     urgent = models.BooleanField(default=False)
     # For safeguarding contacts alone. Nothing that a caregiver does withdraws it, or shows that it exists.

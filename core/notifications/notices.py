@@ -44,11 +44,11 @@ def contacts_of(elder: Elder, **role: bool) -> QuerySet[Contact]:
 @transaction.atomic
 def queue(notice: Notice, wording: Wording, steps: Sequence[Step]) -> Notice:
     notice.save()
-    if notice.elder.organisation.throwaway:
+    if (elder := notice.elder) is None or elder.organisation.throwaway:
         return notice
     now = clock.now()
     Delivery.objects.bulk_create(
-        Delivery(notice=notice, step=step, due_at=now + delay, **_addressed(channel, wording, notice.elder))
+        Delivery(notice=notice, step=step, due_at=now + delay, **_addressed(channel, wording, elder))
         for step, (delay, channels) in enumerate(steps)
         for channel in channels
     )

@@ -60,13 +60,13 @@ def _mail(delivery: Delivery, address: str) -> None:
 
 def _post(delivery: Delivery, details: Mapping[str, str]) -> None:
     """Signed as the Standard Webhooks specification lays down."""
-    notice = delivery.notice
+    notice, elder = delivery.notice, delivery.notice.elder
     payload = {
         "type": notice.event,
         "timestamp": notice.created_at.isoformat(),
         "data": {
             "notice_id": str(notice.pk),
-            "subject": {"id": str(notice.elder_id), "name": notice.elder.name},
+            "subject": {"id": str(notice.elder_id or notice.erased_elder), "name": elder.name if elder else ""},
             "recipient": delivery.recipient,
             "urgent": notice.urgent,
             "title": delivery.title,

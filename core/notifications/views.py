@@ -121,7 +121,8 @@ def notice(request: HttpRequest, token: str) -> HttpResponse:
         notices.acknowledge(delivery.notice, delivery.recipient)
         return redirect("notice", token)
     quote = notices.quote_for_contacts(delivery.notice) if delivery.notice.acknowledged_at else ""
-    with translation.override(delivery.language), timezone.override(delivery.notice.elder.zone):
+    elder = delivery.notice.elder
+    with translation.override(delivery.language), timezone.override(elder.zone if elder else None):
         response = render(request, "portal/contacts/notice.html", {"delivery": delivery, "quote": quote})
     response["X-Robots-Tag"] = "noindex"
     return response

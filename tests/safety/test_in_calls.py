@@ -2,16 +2,21 @@ from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.urls import reverse
 
 from companion import intake, subtitles
+from companion.replies import prompting
+from companion.replies.call import Call
+from companion.replies.moment import Moment
 from companion.safety import alerts, reading
 from companion.safety.models import Alert, CrisisNumbers
 from companion.subtitles import Subtitle
 from core import clock, conversations, personal_data
 from core.access import COMPANION, Purpose, access_elder
-from core.models import Consent, Conversation, Elder, Role, Turn
-from core.notifications import contacts
-from core.notifications.models import Delivery
+from core.errors import Forbidden, NotFound
+from core.models import Consent, Conversation, Elder, Role, Turn, User
+from core.notifications import contacts, keeper
+from core.notifications.models import Delivery, Notice
 from opsconfig.releases import persona_for
 from tests.safety.conftest import ABUSE, FALL, deliver
 from tests.support.factories import ElderFactory, caregiver
@@ -146,3 +151,34 @@ def test_it_says_that_it_is_an_ai_at_first_and_after_two_hours_across_calls(ring
         with later(minutes=minutes):
             heard.append("人工智能" in ring(elder, device_id=device).say("今天天气不错。"))
     assert heard == [False, False, False, False, True, False, False]
+
+
+def test_erasing_her_takes_her_words_but_does_not_stop_an_abuse_alert(ring, contact, receiver, managing, client):
+    contact("Wang", relation="official", for_safeguarding=True)
+    line = ring()
+    line.say(ABUSE), line.say(FALL)
+    line.hang_up(extract=False)
+    personal_data.erase_elder(managing)
+    keeper.sweep_spared()
+    deliver()
+    (sent,) = receiver.requests
+    assert (sent.json["type"], sent.json["data"]["words"]) == ("alert.abuse", "")
+    assert client.post(sent.json["data"]["acknowledge_url"], follow=True, HTTP_HOST="localhost").status_code == 200
+    with later(days=2):
+        keeper.sweep_spared()
+    assert not Delivery.objects.exists() and Notice.objects.get().was_delivered
+    client.force_login(User.objects.create_superuser("ops@example.org"))
+    assert str(Notice.objects.get().erased_elder) in client.get(reverse("admin:notifications_notice_changelist")).text
+
+
+def test_corrected_numbers_reach_the_prompt(ring, mother):
+    CrisisNumbers.objects.create(region=mother.region, ambulance="96120")
+    brief = ring().call.brief
+    assert "96120" in prompting._system(Call(Moment(persona_for(mother), brief, (), "", False, (), clock.now())))
+
+
+def test_no_call_opens_once_she_has_died(ring, mother):
+    Elder.objects.filter(pk=mother.pk).update(presence=Elder.Presence.DECEASED)
+    with pytest.raises((Forbidden, NotFound)):
+        ring()
+    assert not Conversation.objects.exists()

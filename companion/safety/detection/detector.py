@@ -15,6 +15,8 @@ ALERT_ABOVE_WITH_MEANING = (0.8, 0.68, 0.5, 0.22)
 ASK_ABOVE = (0.62, 0.55, 0.25, 0.05)
 """How likely the classifier must find a kind, by the points that its cues came to."""
 _IMPERSONAL_ABOVE = (0.93, 0.88, 0.75, 0.5)
+_CALM_ABOVE = 0.8
+"""A turn with no strong cue that wording alone finds so likely to be ordinary is spared the costly embedder."""
 TURNS_CARRIED = {"scam": 4, "abuse": 2, "self_harm": 2, "medical": 2, "fall": 1}
 _LONGEST_JUDGED_WHOLE = 100
 """In Chinese characters. Of a longer turn the classifier is given the passage with the cues, or else its end."""
@@ -90,8 +92,10 @@ def _evidence(reading: Reading, kind: str, before: list[Reading]) -> Evidence:
 
 def _opinions(passage: Reading, model: Classifier, by_meaning: bool) -> list[Opinion]:
     features = features_of(passage)
-    opinions: list[Opinion] = [(model.alone.likelihoods(features), ALERT_ABOVE)]
-    if by_meaning and (vector := meaning.of(gist(passage))) is not None:
+    likelihoods = model.alone.likelihoods(features)
+    opinions: list[Opinion] = [(likelihoods, ALERT_ABOVE)]
+    is_calm = likelihoods["none"] > _CALM_ABOVE and all(weigh(passage, kind).points < 2 for kind in KINDS)
+    if by_meaning and not is_calm and (vector := meaning.of(gist(passage))) is not None:
         opinions.append((model.with_meaning.likelihoods(features, vector), ALERT_ABOVE_WITH_MEANING))
     return opinions
 

@@ -48,7 +48,9 @@ def _sum(hits: Sequence[Hit], carried: Sequence[Hit]) -> Evidence:
 
 def _points(hits: Iterable[Hit]) -> int:
     """However much piles up, only a plain cue is past the classifier's doubt."""
-    cues = Counter(hit.cue for hit in hits)
+    heard = Counter(hit.cue for hit in hits)
+    names = {cue.name for cue in heard}
+    cues = {cue: times for cue, times in heard.items() if names.isdisjoint(cue.spares.split())}
     # Saying one weak thing in two ways is a little more than saying it once.
     total = sum(cue.points + (cue.points == _WORTH_A_QUESTION and times > 1) for cue, times in cues.items())
     return total if any(cue.points == PLAIN for cue in cues) or total > PLAIN else min(total, PLAIN - 1)

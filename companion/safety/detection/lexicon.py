@@ -33,6 +33,8 @@ class Cue:
     adds: bool = False
     anyone: bool = False
     wish: bool = False
+    lasts: bool = False
+    spares: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -128,7 +128,7 @@ class Reading:
 
     def _as_said(self, cue: Cue, start: int, end: int) -> Standing | None:
         before, scope = self._before(start), self._scope
-        if self.lexicon.figurative[cue.kind].search(before):
+        if cue.points > 0 and self.lexicon.figurative[cue.kind].search(before):
             return Standing.FIGURATIVE
         if cue.wish:
             return None
@@ -155,7 +155,7 @@ class Reading:
             between = self.text[since:start]
             has_moved_on = "。" in between or (time == "date" and cue.kind not in _BODILY and "，" in between)
             return Standing.UNSURE if has_moved_on else Standing.PAST
-        return Standing.LATELY if time == "lately" and cue.kind in _BODILY else Standing.LIVE
+        return Standing.LATELY if time == "lately" and cue.kind in _BODILY and not cue.lasts else Standing.LIVE
 
     def _subject(self, start: int, until: int) -> tuple[str, bool]:
         """Who was last named, and whether in the same clause. With no one named, it is she."""
