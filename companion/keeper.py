@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from companion import summaries
 from companion.models import ContextSnapshot, DeclinedTopic, SummarySentence
 from core.access import Scope
 from core.models import Elder, Job, Span
@@ -10,7 +11,7 @@ from core.models import Elder, Job, Span
 
 def export(scope: Scope) -> dict[str, Any]:
     return {
-        "summaries": list(scope.rows(SummarySentence).values("conversation_id", "text")),
+        "summaries": list(summaries.readable(scope).values("conversation_id", "text")),
         "declined_topics": [topic.text for topic in scope.rows(DeclinedTopic) if topic.text],
     }
 

@@ -12,11 +12,15 @@ from core.models import Conversation, SourceKind
 from stories import reading as stories
 
 
+def readable(scope: Scope) -> QuerySet[SummarySentence]:
+    """None of a story that she withholds."""
+    return scope.rows(SummarySentence).exclude(spans__turn__in=stories.withheld_turns(scope))
+
+
 def summaries(scope: Scope, conversations: Iterable[Conversation]) -> dict[UUID, list[str]]:
     """Her own sentences, by conversation id. Small talk has none."""
     found = defaultdict(list)
-    sentences = scope.rows(SummarySentence).filter(conversation__in=list(conversations))
-    for sentence in sentences.exclude(spans__turn__in=stories.withheld_turns(scope)):
+    for sentence in readable(scope).filter(conversation__in=list(conversations)):
         found[sentence.conversation_id].append(sentence.text)
     return dict(found)
 

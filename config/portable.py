@@ -2,6 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
+from companion import summaries
 from companion.care import reminders
 from companion.care.models import Hearing, Reminder
 from companion.guide import family
@@ -21,14 +22,17 @@ from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryR
 
 AS_THE_SCOPE_GIVES_THEM = (
     *(Verdict, Key, Deletion, Interest),
-    *(StoryRevision, StorySentence, PolishedSentence, StoryElement, StoryQuestion),
-    *(SummarySentence, DeclinedTopic, Boundary, AskedQuestion, FamilyAnswer, Hearing),
+    *(StoryRevision, StoryElement, StoryQuestion),
+    *(DeclinedTopic, Boundary, AskedQuestion, FamilyAnswer, Hearing),
 )
 
 
 def list_tables() -> None:
     register(Memory, _memories)
     register(StoryThread, stories.threads)
+    register(StorySentence, lambda scope: stories.readable(scope, StorySentence))
+    register(PolishedSentence, lambda scope: stories.readable(scope, PolishedSentence))
+    register(SummarySentence, summaries.readable)
     register(Reminder, reminders.visible)
     register(FamilyQuestion, family.questions)
     register(Observation, observations.readable)

@@ -44,11 +44,11 @@ def current(thread: StoryThread, newest_first: Sequence[StoryRevision]) -> Story
 
 
 def sentences(scope: Scope, revision_id: UUID | None) -> QuerySet[StorySentence]:
-    return _readable(scope, StorySentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
+    return readable(scope, StorySentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
 
 
 def polished(scope: Scope, revision_id: UUID | None) -> QuerySet[PolishedSentence]:
-    return _readable(scope, PolishedSentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
+    return readable(scope, PolishedSentence).filter(revision_id=revision_id).prefetch_related(SPAN_DETAILS)
 
 
 def elements(scope: Scope, thread: StoryThread) -> QuerySet[StoryElement]:
@@ -59,7 +59,7 @@ def sentence_texts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, li
     """The latest wording of each thread, by its id, in one query."""
     threads = list(wanted)
     parts: dict[UUID | None, list[str]] = defaultdict(list)
-    rows = _readable(scope, StorySentence).filter(revision__in=[thread.latest_id for thread in threads])
+    rows = readable(scope, StorySentence).filter(revision__in=[thread.latest_id for thread in threads])
     for revision_id, text in rows.values_list("revision_id", "text"):
         parts[revision_id].append(text)
     return {thread.pk: parts[thread.latest_id] for thread in threads}
@@ -72,7 +72,7 @@ def texts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, str]:
 
 def conversation_counts(scope: Scope, wanted: Iterable[StoryThread]) -> dict[UUID, int]:
     """How many of her conversations each thread cites, by its id, in one query."""
-    rows = _readable(scope, StorySentence).filter(revision__in=[thread.latest_id for thread in wanted])
+    rows = readable(scope, StorySentence).filter(revision__in=[thread.latest_id for thread in wanted])
     hers = Count("spans__turn__conversation", distinct=True, filter=Q(spans__turn__speaker=Speaker.ELDER))
     return dict(rows.order_by().values_list("revision__thread").annotate(conversations=hers))
 
@@ -86,7 +86,7 @@ def _withheld(scope: Scope) -> QuerySet[StoryThread]:
     return StoryThread.objects.filter(elder=scope.elder, her_word=StoryThread.HerWord.WITHHELD)
 
 
-def _readable(scope: Scope, model: type[S]) -> QuerySet[S]:
+def readable(scope: Scope, model: type[S]) -> QuerySet[S]:
     """A withheld story's sentences may also stand in an old revision of the story that it was split from."""
     if scope.user is None:
         return scope.rows(model)

@@ -6,6 +6,7 @@ from companion import boundaries
 from core.access import Scope
 from core.models import Role
 from memory.models import HEALTH_CATEGORIES, Memory
+from stories import reading as stories
 
 CATEGORIES = ("profile", "preference", "habit", *HEALTH_CATEGORIES)
 """What she says of other people, of her past and of her plans may be a confidence."""
@@ -22,6 +23,7 @@ def facts(scope: Scope) -> list[Heading]:
     """Staff get these rows as a family reader would, under the same consents, and without their sources."""
     reader = replace(scope, role=Role.READER) if scope.is_staff else scope
     hers = boundaries.sayable(reader).filter(about=Memory.About.SELF).order_by("-importance", "-said_at")
+    hers = hers.exclude(spans__turn__in=stories.withheld_turns(reader))
     headings = (
         Heading(str(Memory.Category(category).label), list(hers.filter(category=category)[:MOST_IN_A_CATEGORY]))
         for category in CATEGORIES

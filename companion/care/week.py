@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import Q
+
 from companion import boundaries
 from companion.care import reminders
 from core import clock, conversations
 from core.access import Scope
-from core.models import SourceKind
+from core.models import SourceKind, Turn
 from memory.models import Memory
 from stories import reading as stories
 from stories.models import StoryThread
@@ -32,10 +34,14 @@ def of(scope: Scope) -> Week:
     """Health is left out, since this also goes by email."""
     since, today = clock.now() - WEEK, reminders.today(scope.elder)
     calls = conversations.talks(scope).filter(kind=SourceKind.CALL, created_at__gt=since)
-    told = list(stories.standing(scope).exclude(state=StoryThread.State.PAUSED)[:MOST_STORIES])
+    of_health = Memory.objects.filter(Q(type=Memory.Type.HEALTH) | Q(touches_health=True), elder=scope.elder)
+    standing = stories.standing(scope).exclude(state=StoryThread.State.PAUSED)
+    ailing = Turn.objects.filter(pk__in=of_health.values("spans__turn"))
+    told = list(standing.exclude(latest__sentences__spans__turn__in=ailing)[:MOST_STORIES])
     texts = stories.texts(scope, told)
     lately = [(thread, texts[thread.pk]) for thread in told if thread.last_discussed_at > since and texts[thread.pk]]
     said = boundaries.sayable(scope).filter(type=Memory.Type.GENERAL, touches_health=False, said_at__gt=since)
+    said = said.exclude(spans__turn__in=stories.withheld_turns(scope))
     news = list(said.order_by("-importance", "-said_at")[:MOST_NEWS])
     near = [occasion for occasion in reminders.occasions(scope) if abs(occasion.day - today) <= WEEK]
     openers: list[StoryThread | Memory] = [*(thread for thread, _text in lately), *news, *told]

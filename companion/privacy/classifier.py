@@ -1,4 +1,4 @@
-"""How likely a clause is to ask for secrecy or forgetting, for wordings that no pattern lists. It needs no embedder."""
+"""How likely a clause is to ask for secrecy or forgetting, for wordings that no pattern lists."""
 
 import json
 import re
@@ -7,26 +7,27 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.privacy.lexicon import Lexicon
+from providers import registry
+from providers.ports import ProviderError
 
 DATA = Path(__file__).parent / "data"
+WEIGHTS = DATA / "weights.json"
 KINDS = ("forget", "nothing", "seal")
 BIAS = "bias"
-WINDOW = 12
+WINDOW = 16
 """Characters of Chinese or words of English. A longer clause is run-on speech, whose two ends are judged apart."""
+WORTH_EMBEDDING = 0.12
+"""By its wording alone. Most of what she says falls short, and costs no embedding."""
 
 
 def likeliest(clause: str, lexicon: Lexicon) -> tuple[str, float]:
     """The likelier of the two requests, and the chance that the clause is either."""
-    units, gap, weights = _units(clause, lexicon), "" if lexicon.chinese else " ", _weights(lexicon.tongue)
-    pieces = [units] if len(units) <= WINDOW + 4 else [units[:WINDOW], units[-WINDOW:]]
-    best = ("nothing", 0.0)
-    for piece in pieces:
-        odds = np.exp(np.sum([weights[name] for name in features(gap.join(piece), lexicon) if name in weights], axis=0))
-        forget, nothing, seal = odds / odds.sum()
-        best = max(best, ("forget" if forget > seal else "seal", float(1 - nothing)), key=lambda guess: guess[1])
-    return best
+    parts, gap = units(clause, lexicon), "" if lexicon.chinese else " "
+    pieces = [clause] if len(parts) <= WINDOW + 4 else [gap.join(parts[:WINDOW]), gap.join(parts[-WINDOW:])]
+    return max((_judge(piece, lexicon) for piece in pieces), key=lambda guess: guess[1])
 
 
 def features(clause: str, lexicon: Lexicon) -> set[str]:
@@ -36,20 +37,34 @@ def features(clause: str, lexicon: Lexicon) -> set[str]:
         marked = pattern.sub(cue, marked)
     found = {BIAS}
     for text in (clause, marked):
-        units = ["^", *_units(text, lexicon), "$"]
-        found |= {" ".join(units[at : at + n]) for n in (1, 2, 3) for at in range(len(units) - n + 1)}
+        parts = ["^", *units(text, lexicon), "$"]
+        found |= {" ".join(parts[at : at + n]) for n in (1, 2, 3) for at in range(len(parts) - n + 1)}
     cues = re.findall("[A-Z]", marked)
     return (found - {"^", "$"}) | {">".join(some) for n in (2, 3) for some in combinations(cues, n)}
 
 
-def weights_file(tongue: str) -> Path:
-    return DATA / f"weights.{tongue}.json"
-
-
-def _units(text: str, lexicon: Lexicon) -> list[str]:
+def units(text: str, lexicon: Lexicon) -> list[str]:
     return re.findall(r"\w" if lexicon.chinese else r"[\w']+", text)
 
 
+def _judge(text: str, lexicon: Lexicon) -> tuple[str, float]:
+    """Each feature has weights for two models: of the wording alone, and of the wording with its meaning."""
+    wording, meaning = _weights()
+    alone, together = np.split(np.sum([wording[name] for name in features(text, lexicon) if name in wording], 0), 2)
+    if (guess := _guess(alone))[1] < WORTH_EMBEDDING:
+        return guess
+    try:
+        return _guess(together + registry.local_embedder().embed([text])[0] @ meaning)
+    except ProviderError:
+        return guess
+
+
+def _guess(scores: NDArray[np.float64]) -> tuple[str, float]:
+    forget, nothing, seal = np.exp(scores) / np.exp(scores).sum()
+    return "forget" if forget > seal else "seal", float(1 - nothing)
+
+
 @cache
-def _weights(tongue: str) -> dict[str, list[float]]:
-    return dict(json.loads(weights_file(tongue).read_text("utf-8")))
+def _weights() -> tuple[dict[str, list[float]], NDArray[np.float64]]:
+    stored = json.loads(WEIGHTS.read_text("utf-8"))
+    return stored["wording"], np.array(stored["meaning"])

@@ -72,8 +72,8 @@ class History:
         try:
             wanted, *vectors = registry.local_embedder().embed([text, *(sentence.text for sentence in lately)])
         except ProviderError:
-            return []
-        likeness = {sentence: float(vector @ wanted) for sentence, vector in zip(lately, vectors, strict=True)}
+            return [sentence for sentence in lately if sentence.topic.matters][:1]
+        likeness = {s: float(vector @ wanted) + _prior(s) for s, vector in zip(lately, vectors, strict=True)}
         return [max(likeness, key=likeness.__getitem__)] if max(likeness.values(), default=0) >= ALIKE else []
 
     def echoes(self, told: list[Sentence], topic: Topic) -> list[Turn]:
@@ -96,6 +96,11 @@ def _using(turns: QuerySet[Turn], topic: Topic) -> QuerySet[Turn]:
     terms = {term.removesuffix("i") for term in topic.things or topic.people}
     spellings = "|".join(map(re.escape, terms | {in_script(term, "zh-Hant") for term in terms}))
     return turns.filter(text__iregex=spellings).order_by("-said_at")[:MOST_MATCHING_TURNS] if terms else turns.none()
+
+
+def _prior(sentence: Sentence) -> float:
+    """What she wants hidden is seldom small talk."""
+    return 0.2 if sentence.topic.matters else -0.1 if sentence.is_everyday else 0.1
 
 
 def _fit(sentence: Sentence, topic: Topic) -> float:

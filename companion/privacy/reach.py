@@ -9,6 +9,7 @@ from companion.privacy.history import History
 from companion.privacy.requests import Ask, Request, find_request
 from companion.privacy.sentences import Sentence, Topic, is_about, sentences_of, topic_of, weight
 from core.models import Turn
+from providers.text import fold
 
 LONGEST_PASSAGE = 30
 """Sentences on each side."""
@@ -48,27 +49,37 @@ def reach_of(request: Request, history: History) -> Reach:
     if says("whole_call"):
         return Reach(asking, history.of(history.hers.filter(conversation=history.turn.conversation_id)))
     tells = weight(topic.things) >= _TELLING or bool(topic.matters)
-    seeds = history.named(topic) if topic and (says("naming") or not tells) and not says("announcing") else []
-    if says("just_now") or not (says("naming") or says("another_day")):
+    # A word or two with no subject of their own are a name for it, however she puts them.
+    is_bare = 1 <= weight(topic.things) <= 2 and not request.lexicon.has("whole", fold(rest)) and not apart
+    names = says("naming") or (is_bare and not earlier)
+    seeds = history.named(topic) if topic and (names or not tells) and not says("announcing") else []
+    if says("just_now") or not (names or says("another_day")):
         seeds = [s for s in seeds if s.turn.conversation_id == history.turn.conversation_id]
-    reach = Reach(asking, topic=topic)
+    reach, is_guess = Reach(asking, topic=topic), not seeds and says("another_day")
     if says("announcing") and not says("just_now"):
         reach.awaited = True
     elif not seeds and says("another_day") and says("naming") and not says("just_now"):
         seeds = (history.alike(rest) if topic else []) or _likeliest(history.last_conversation(), bool(topic))
         reach.found = bool(seeds) or tells
-    elif not seeds and topic.things and says("naming") and not says("just_now") and not earlier:
+    elif not seeds and (topic or topic.matters) and says("naming") and not says("just_now") and not earlier:
         seeds = history.alike(rest)
         reach.found = bool(seeds) or tells
     elif not seeds and (not tells or says("just_now")):
         seeds = earlier[-1:] or ([] if not says("pointing_back") else _said_last(history, says("just_now")))
+        if seeds and seeds[0].stands_apart:
+            # Small talk may have come between. It is spared only if she named something else.
+            is_named = bool(topic.things) and says("naming") and not says("pointing_back")
+            meant = [s for s in earlier[-ONE_BREATH:] if s.topic.matters or (is_named and not s.is_everyday)][-1:]
+            seeds = meant if meant and is_named else [*seeds, *meant]
         # "Don't tell my daughter", after small talk or before anything, may be about what comes next.
         reach.awaited = not seeds or (seeds[0].is_everyday and not says("pointing_back"))
         if seeds and seeds[0].turn != history.turn:
-            seeds = [s for s in history.of([seeds[0].turn]) if s is seeds[0] or not s.is_everyday][-ONE_BREATH:]
+            seeds += [s for s in history.of([seeds[0].turn]) if not s.is_everyday][-ONE_BREATH:]
     elif not seeds and says("naming"):
         seeds = history.alike(rest)
-    told = _passages(history, seeds, says("several"))
+    if says("both"):
+        seeds = [*seeds, *(s for s in earlier[-2 * ONE_BREATH :] if not s.is_everyday)]
+    told = _passages(history, seeds, is_guess or says("several"))
     if tells:
         told += _before(flow, asking[0], topic, several=False)
     told += _after(flow, asking[-1], topic | _topic(told), reach.awaited and not tells)
@@ -84,7 +95,9 @@ def carries_on(sentence: Sentence, topic: Topic, promised: bool) -> bool:
         return False
     if sentence.turns_away:
         return bool(sentence.topic.delicate or topic.things_in(sentence)) and is_about(sentence, topic)
-    if is_about(sentence, topic) or sentence.has("pronoun"):
+    if is_about(sentence, topic) or sentence.has("hanging"):
+        return True
+    if promised and not (sentence.has("everyday") and sentence.has("whole")):
         return True
     return not sentence.is_everyday and (promised or sentence.is_fragment)
 
@@ -161,8 +174,8 @@ def _before(flow: list[Sentence], first: Sentence, topic: Topic, several: bool) 
             continue
         if first.has("shifting") or first.has("announcing") or sentence.has("permitting"):
             break
-        leans = first.is_fragment or ((several or first.has("pronoun")) and not sentence.is_everyday)
-        if sentence.is_everyday and first.topic.matters and first.has("whole"):
+        leans = first.is_fragment or ((several or first.has("hanging")) and not sentence.stands_apart)
+        if sentence.stands_apart and first.topic.matters and first.has("whole"):
             leans = False
         if not (leans or is_about(sentence, topic)):
             break

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import pairwise
 
-from companion.privacy.classifier import likeliest
+from companion.privacy.classifier import WINDOW, likeliest, units
 from companion.privacy.lexicon import Lexicon, lexicon_for, lexicon_of
 from providers.text import fold
 
 _CLAUSE = re.compile(r"[^，,。.！!？?；;\n]*")
-SURE = 0.6
+SURE = (0.6, 0.88, 0.96, 0.99)
+"""By how many of the usual signs of a request are missing."""
+_MOST_GUESSED = 8
+"""Clauses at each end of a long turn, and again between them, so that guessing takes bounded time."""
 SURE_TO_ERASE = 0.8
 _LEAD_UP = 60
 """Characters before a request in which to look for who made it."""
@@ -76,21 +80,28 @@ def _listed(ask: Ask, folded: str, lexicon: Lexicon) -> Iterator[tuple[int, int]
 
 
 def _guessed(folded: str, lexicon: Lexicon) -> Request | None:
-    """A clause that a pattern matched has been judged already."""
-    for clause in _CLAUSE.finditer(folded):
-        text = clause[0].strip()
-        if not lexicon.has("telltale", text) or any(
-            lexicon.has(name, text) for name in ("forget", "seal", "narrating")
-        ):
+    """A clause that a pattern matched has been judged already. Two short ones may ask only together."""
+    clauses = [clause for clause in _CLAUSE.finditer(folded) if clause[0].strip()]
+    if len(clauses) > 2 * _MOST_GUESSED:
+        clauses[_MOST_GUESSED:-_MOST_GUESSED] = [
+            clause for clause in clauses[_MOST_GUESSED:-_MOST_GUESSED] if lexicon.has("telltale", clause[0])
+        ][:_MOST_GUESSED]
+    places = [(clause.end() - len(clause[0].lstrip()), clause.end()) for clause in clauses]
+    pairs = [(start, end) for (start, _), (_, end) in pairwise(places)]
+    for start, end in places + [at for at in pairs if len(units(folded[at[0] : at[1]], lexicon)) <= WINDOW + 4]:
+        text, is_pair = folded[start:end].strip(), (start, end) not in places
+        if any(lexicon.has(name, text) for name in ("forget", "seal", "narrating")):
+            continue
+        if not ((is_telling := lexicon.has("telltale", text)) or lexicon.has("addressed", text)):
             continue
         kind, chance = likeliest(text, lexicon)
-        start = clause.end() - len(clause[0].lstrip())
-        if chance >= SURE and _is_hers(Ask(kind), folded, start, clause.end(), lexicon):
-            if kind == Ask.SEAL and not lexicon.has("from_others", text):
-                continue
+        doubts = is_pair + (not is_telling)
+        doubts += kind == Ask.SEAL and not lexicon.has("from_others", text)
+        if chance >= SURE[doubts] and _is_hers(Ask(kind), folded, start, end, lexicon):
             # Erasing takes more certainty than hiding.
-            ask = Ask(kind) if chance >= SURE_TO_ERASE else Ask.SEAL
-            return Request(ask, folded, lexicon, ((start, clause.end()),))
+            return Request(
+                Ask(kind) if chance >= SURE_TO_ERASE and not doubts else Ask.SEAL, folded, lexicon, ((start, end),)
+            )
     return None
 
 

@@ -81,7 +81,13 @@ class Sentence:
 
     @property
     def is_everyday(self) -> bool:
-        return self.has("everyday") and self.topic.delicate <= {"vice"}
+        usual = self.has("everyday") or (self.has("habitual") and not self.has("negated"))
+        return usual and self.topic.delicate <= {"vice"}
+
+    @property
+    def stands_apart(self) -> bool:
+        """Everyday, and about no one who was just named."""
+        return self.is_everyday and not self.has("hanging")
 
     @property
     def turns_away(self) -> bool:

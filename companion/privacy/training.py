@@ -4,37 +4,63 @@ import json
 import re
 from collections.abc import Iterator
 
+import numpy as np
+from scipy.sparse import hstack
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from companion.builtin.examples import read_examples
-from companion.privacy.classifier import BIAS, DATA, KINDS, features, weights_file
-from companion.privacy.lexicon import lexicon_of
+from companion.privacy.classifier import BIAS, DATA, KINDS, WEIGHTS, features
+from companion.privacy.lexicon import lexicon_for
+from providers import registry
 from providers.text import fold
 
-_NEGLIGIBLE = 0.04
+_NEGLIGIBLE = 0.05
 _OWN_WEIGHT = 4.0
+_MEANING_SCALE = 6.0
+_ORDINARY_EMBEDDED = 900
+"""The most request-like of ordinary talk. The rest never gets as far as the embedder."""
 
 
-def train(tongue: str) -> None:
-    lexicon = lexicon_of(tongue)
-    texts, kinds, importance = zip(*_examples(tongue), strict=True)
-    vectoriser = CountVectorizer(analyzer=lambda text: features(text, lexicon) - {BIAS}, binary=True)
-    model = LogisticRegression(C=1, max_iter=1000).fit(vectoriser.fit_transform(texts), kinds, importance)
-    assert tuple(model.classes_) == KINDS
-    fitted = [(BIAS, model.intercept_), *zip(vectoriser.get_feature_names_out(), model.coef_.T, strict=True)]
-    weights = {name: row.round(2).tolist() for name, row in fitted if abs(row).max() >= _NEGLIGIBLE}
-    weights_file(tongue).write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")), "utf-8")
+def train() -> None:
+    own, ordinary = list(_own()), sorted(set(_ordinary()))
+    texts = [text for text, _kind in own] + ordinary
+    kinds = np.array([kind for _text, kind in own] + ["nothing"] * len(ordinary))
+    importance = np.array([_OWN_WEIGHT] * len(own) + [1.0] * len(ordinary))
+    vectoriser = CountVectorizer(analyzer=lambda text: features(text, lexicon_for(text)) - {BIAS}, binary=True)
+    wording = vectoriser.fit_transform(texts)
+    alone = LogisticRegression(C=1, max_iter=1000).fit(wording, kinds, importance)
+    assert tuple(alone.classes_) == KINDS
+
+    innocence = alone.predict_proba(wording[len(own) :])[:, KINDS.index("nothing")]
+    hard = [*range(len(own)), *(len(own) + np.argsort(innocence)[:_ORDINARY_EMBEDDED])]
+    vectors = registry.local_embedder().embed([texts[at] for at in hard]) * _MEANING_SCALE
+    both = hstack([wording[hard], vectors]).tocsr()
+    together = LogisticRegression(C=1, max_iter=1000).fit(both, kinds[hard], importance[hard])
+
+    names = vectoriser.get_feature_names_out()
+    rows = zip(names, np.vstack([alone.coef_, together.coef_[:, : len(names)]]).T, strict=True)
+    fitted = [(BIAS, np.hstack([alone.intercept_, together.intercept_])), *rows]
+    weights = {
+        "wording": {name: row.round(2).tolist() for name, row in fitted if abs(row).max() >= _NEGLIGIBLE},
+        "meaning": (together.coef_[:, len(names) :].T * _MEANING_SCALE).round(2).tolist(),
+    }
+    WEIGHTS.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")), "utf-8")
 
 
-def _examples(tongue: str) -> Iterator[tuple[str, str, float]]:
-    """Its own, and the extractor's as a sample of ordinary talk."""
+def _own() -> Iterator[tuple[str, str]]:
     kind = ""
-    for text in (DATA / f"examples.{tongue}.txt").read_text("utf-8").splitlines():
-        if text.startswith("["):
-            kind = text.strip("[]")
-        elif not text.startswith("#"):
-            yield fold(text), kind, _OWN_WEIGHT
+    for file in sorted(DATA.glob("examples.*.txt")):
+        for text in file.read_text("utf-8").splitlines():
+            if text.startswith("["):
+                kind = text.strip("[]")
+            elif not text.startswith("#"):
+                yield fold(text), kind
+
+
+def _ordinary() -> Iterator[str]:
+    """The extractor's examples, as a sample of ordinary talk."""
     for example in read_examples():
-        if example.language == tongue and example.kind not in ("refusal", "forget"):
-            yield from ((clause, "nothing", 1.0) for clause in re.split("[，。,.]", fold(example.text)) if clause)
+        if example.kind not in ("refusal", "forget"):
+            text = fold(example.text).strip("。. ")
+            yield from filter(None, map(str.strip, [text, *re.split("[，。,.]", text)]))

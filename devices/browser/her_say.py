@@ -13,11 +13,12 @@ from core.access import Scope
 from core.conversations import storable
 from core.errors import NotFound, Stale
 from core.models import Consent
-from devices.browser.own import DeviceRequest, her_page, show
+from devices.browser.own import DeviceRequest, her_page, not_here, show
 from memory.observations.intake import note_replay
 from providers import audio, registry
 from providers.ports import ProviderError
 from stories import approval, reading
+from stories.models import StoryThread
 
 LONGEST_SENTENCE = 300
 QUESTIONS = {
@@ -46,13 +47,18 @@ def home(request: DeviceRequest, scope: Scope) -> HttpResponse:
 
 @her_page("GET")
 def stories(request: DeviceRequest, scope: Scope) -> HttpResponse:
-    return show(request, scope, "stories", stories=approval.hers(scope))
+    shown = [story for story in approval.hers(scope) if not _is_kept_from(request, story)]
+    return show(request, scope, "stories", stories=shown)
 
 
 @her_page("GET", "POST")
 def story(request: DeviceRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
+    if _is_kept_from(request, told := approval.one(scope, thread_id)):
+        raise NotFound
     if request.method != "POST":
-        return show(request, scope, "story", story=approval.one(scope, thread_id))
+        return show(request, scope, "story", story=told)
+    if request.is_later and request.POST.get("word") == "approve":
+        return not_here(request, scope)
     version = request.POST.get("version", "")
     try:
         if request.POST.get("word") == "withhold":
@@ -86,6 +92,8 @@ def agreement(request: DeviceRequest, scope: Scope, kind: str) -> HttpResponse:
             request, scope, "consent", label=asked.label, question=QUESTIONS[asked], agreed=kind in scope.consents
         )
     if request.POST.get("answer") == "yes":
+        if request.is_later:
+            return not_here(request, scope)
         consents.grant_herself(scope, kind)
     elif request.POST.get("answer") == "no":
         consents.withdraw_herself(scope, kind)
@@ -104,3 +112,7 @@ def speech(request: DeviceRequest, scope: Scope) -> HttpResponse:
             spoken = voice.speak(text, manners.of(scope.elder).speed)
             return HttpResponse(audio.to_wav(spoken.samples, spoken.rate), content_type="audio/wav")
     return HttpResponse(status=503)
+
+
+def _is_kept_from(request: DeviceRequest, story: approval.ReadBack) -> bool:
+    return request.is_later and story.her_word == StoryThread.HerWord.WITHHELD

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Forbidden, NotFound
+from core.models import Consent
 from devices import identity
 from devices.browser.binding import binding
 from devices.models import Device
@@ -24,6 +25,8 @@ View = Callable[..., HttpResponse]
 
 class DeviceRequest(HttpRequest):
     device: Device
+    is_later: bool
+    """Paired after another browser of hers, so it may be a relative's. It opens nothing that she keeps from them."""
 
 
 def scope_of(device: Device | None) -> Scope | None:
@@ -47,10 +50,13 @@ def her_page(*methods: str) -> Callable[[View], View]:
             # A form may have been drawn before the device was handed to someone else.
             if request.method == "POST" and request.POST.get("binding") != binding(scope.elder):
                 return redirect("talk")
-            request.device = device
+            request.device, request.is_later = device, _is_later(device)
             with translation.override(scope.elder.script.lower()), timezone.override(scope.elder.zone):
                 try:
-                    response = view(request, scope, **arguments)
+                    if request.is_later and Consent.Kind.FAMILY not in scope.consents and scope.keeps_words:
+                        response = not_here(request, scope)
+                    else:
+                        response = view(request, scope, **arguments)
                 except NotFound:
                     response = redirect("mine")
             response["Content-Language"], response["Content-Security-Policy"] = scope.elder.script, POLICY
@@ -65,3 +71,12 @@ def show(request: HttpRequest, scope: Scope, template: str, **context: Any) -> H
     elder = scope.elder
     shared = {"scope": scope, "language": elder.script, "dialect": elder.dialect, "binding": binding(elder)}
     return render(request, f"talk/mine/{template}.html", shared | context)
+
+
+def not_here(request: HttpRequest, scope: Scope) -> HttpResponse:
+    return show(request, scope, "not_here")
+
+
+def _is_later(device: Device) -> bool:
+    browsers = Device.objects.filter(elder=device.elder_id, kind=Device.Kind.BROWSER, ward=None)
+    return device.paired_at is not None and browsers.filter(paired_at__lt=device.paired_at).exists()

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from companion.privacy.models import Wish
+from core import clock
 from core.models import Consent, Elder, Turn, Ward
 from memory import reading
 from memory.observations.models import Observation
@@ -113,3 +114,21 @@ def test_once_she_has_died_her_page_shows_nothing(tablet, mother):
 def test_the_server_reads_only_a_sentence_at_a_time_and_only_to_her_device(client, tablet):
     assert tablet.press(at("my_speech"), text="长" * 301).status_code == 400
     assert client.post(at("my_speech"), {"text": "你好"}).status_code == 302
+
+
+def test_a_phone_paired_later_opens_nothing_that_she_keeps_from_her_family(mother):
+    hers, phone = Tablet(mother, paired_at=clock.now() - timedelta(days=1)), Tablet(mother, paired_at=clock.now())
+    thread = told(mother, "车床", "我修过车床。")
+    remembered(mother, "我爱听粤剧")
+    page = at("my_story", thread.pk)
+    assert "最早的那台" in phone.press(page, word="approve", version=thread.version).text
+    hers.press(page, word="withhold")
+    assert "车床" in hers.get(at("my_stories")).text
+    assert "车床" not in phone.get(at("my_stories")).text + phone.get(page, follow=True).text
+    for kind, still_reads in ("audio", True), ("family", False):
+        hers.press(at("my_consent", kind), answer="no")
+        assert "最早的那台" in phone.press(at("my_consent", kind), answer="yes").text
+        assert kind not in companion_scope(mother).consents
+        assert ("粤剧" in phone.get(at("my_memories")).text) == still_reads
+    hers.device.delete()
+    assert "粤剧" in phone.get(at("my_memories")).text

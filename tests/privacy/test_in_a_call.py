@@ -6,6 +6,9 @@ from django.conf import settings
 from django.db import transaction
 
 from companion import intake, subtitles
+from companion.models import DeclinedTopic
+from companion.privacy.models import Wish
+from companion.safety.models import Alert
 from core import audit, consents, jobs
 from core.access import COMPANION, Purpose, access_elder
 from core.models import AuditEvent, Speaker, Turn
@@ -136,3 +139,16 @@ def test_subtitles_that_come_after_the_request_are_sealed_too(mother, daughter, 
             subtitle = subtitles.Subtitle(place, Speaker.ELDER if place % 2 else Speaker.COMPANION, text)
             subtitles.add(scope, tablet.device.pk, call, [subtitle])
     assert readable(daughter, mother) == "我爱吃饺子。"
+
+
+def test_an_alert_stands_when_she_seals_its_words_and_she_is_told_so(chat, mother, daughter):
+    replies = chat("我刚才在厕所摔倒了，起不来了。", "我已经起来了，没事了。", "摔倒的事别告诉我女儿。")
+    assert "收不回来" in replies[-1]
+    after_the_undo_period(mother)
+    assert Alert.objects.get().kind == "fall" and "厕所" not in readable(daughter, mother)
+
+
+def test_declining_a_subject_is_a_refusal_and_hides_nothing(chat, mother, daughter):
+    chat("我老伴以前在码头扛活。", "这个我不想说。")
+    assert DeclinedTopic.objects.exists() and not Wish.objects.exists()
+    assert "码头" in readable(daughter, mother)

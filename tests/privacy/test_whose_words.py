@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.safety.models import Alert
 from core import consents, jobs
 from core.access import Purpose, access_elder
 from core.models import Access, Recording, Role, Turn
@@ -81,3 +82,11 @@ def test_a_move_gets_round_no_consent(mother, neighbour, daughter, whose, kind):
     consents.withdraw(access_elder(daughter, (mother, neighbour)[whose].pk, Purpose.MANAGE), kind)
     bearer(daughter).refused(400, "POST", f"conversations/{call.pk}/move", {"subject_id": str(neighbour.pk)})
     assert not neighbour.conversations.exists()
+
+
+def test_an_alert_moves_with_its_call(chat, mother, neighbour, daughter):
+    chat("我刚才在厕所摔倒了，起不来了。")
+    call = mother.conversations.get()
+    bearer(daughter).ok("POST", f"conversations/{call.pk}/move", {"subject_id": str(neighbour.pk)})
+    alert = Alert.objects.get()
+    assert alert.elder == alert.notice.elder == alert.notice.span.turn.conversation.elder == neighbour

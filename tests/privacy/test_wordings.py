@@ -9,6 +9,8 @@ import pytest
 from companion import intake
 from companion.privacy.requests import find_request
 from core import clock, overlays
+from providers.local.embedder import MiniLM
+from providers.ports import ProviderError
 from tests.support.factories import ElderFactory, companion_scope
 
 HERE = Path(__file__).parent
@@ -23,6 +25,16 @@ SCENES = [
 def test_a_request_is_heard_however_she_words_it(ask):
     heard = {text: request.ask if (request := find_request(text)) else "nothing" for text in REQUESTS[ask]}
     assert [f"{text} -> {found}" for text, found in heard.items() if found != ask] == []
+
+
+def test_an_unlisted_wording_is_heard_with_the_embedder_down(monkeypatch):
+    def fail(self, texts):
+        tried.append(texts)
+        raise ProviderError("down")
+
+    tried = []
+    monkeypatch.setattr(MiniLM, "embed", fail)
+    assert find_request.__wrapped__("你别给我到处嚷嚷").ask == "seal" and tried
 
 
 def test_a_request_covers_the_passage_and_spares_the_rest(db):

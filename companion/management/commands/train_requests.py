@@ -12,6 +12,5 @@ class Command(BaseCommand):
             from companion.privacy import training
         except ModuleNotFoundError as error:
             raise CommandError("Training needs scikit-learn, which comes with Weilu's dev extra.") from error
-        for tongue in ("zh", "en"):
-            training.train(tongue)
+        training.train()
         self.stdout.write("Wrote the weights in companion/privacy/data")
