@@ -118,6 +118,8 @@ def _complete(exchange: Exchange) -> str:
     if gap := lexicon["gap"].search(fold(frame)):
         is_a_person = gap[0] == "谁" and first.subject.kind == "other" and first.has("bare_subject")
         return _fill(frame, gap, first) if is_a_person or _is_bare(first) else ""
+    if (owned := lexicon["having"].fullmatch(fold(frame))) and lexicon["bare_count"].fullmatch(first.folded):
+        return lexicon.phrases["me"] + "有" + first.text + frame[slice(*owned.span("things"))]
     return _confirm(frame, first, lexicon)
 
 
@@ -205,6 +207,11 @@ def _complete_english(question: str, answer: Clause, lexicon: Lexicon) -> str:
     first_word = answer.folded.split()[0]
     ordinary = first_word in classifiers().ordinary_words and "name" not in question
     said = answer.text[0].lower() + answer.text[1:] if ordinary else answer.text
+    # "Have you got grandchildren?" is answered by a count as if it had asked how many.
+    if (owned := lexicon["having"].fullmatch(fold(question))) and (
+        count := lexicon["bare_count"].fullmatch(answer.folded)
+    ):
+        question, said = f"how many {owned['things']} do you have", count["count"]
     for pattern, frame in lexicon.frames.items():
         if (found := re.fullmatch(pattern, question, re.IGNORECASE)) and _fits(fold(question), answer):
             if lexicon.has("preposition", first_word):

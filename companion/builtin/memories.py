@@ -9,7 +9,7 @@ from companion.builtin.classifiers import FACTS, HEALTH, LIFE, Scores, classifie
 from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import gather, head, is_lead, sentences
 from companion.builtin.lexicon import lexicon_for
-from companion.builtin.standing import cores, is_about_nobody, rambling, trimmed
+from companion.builtin.standing import cores, is_about_nobody, rambling, trimmed, whole_facts
 from companion.extraction.proposals import Category, MemoryProposal
 from companion.grounding.changes import revision_in
 from providers.text import fold
@@ -43,7 +43,11 @@ def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]
     settled = {clause for run, _ in kept.values() for clause in run} | told
     wholes = [run for run in sentences(runs) if settled.isdisjoint(run) and loose.isdisjoint(run)]
     kept |= {run[0]: (run, judged) for run, judged in _judged(wholes, told, openings)}
-    kept |= {run[0]: (run, judged) for run, judged in _judged(list(cores(strict, clauses)), set(), set())}
+    facts = list(whole_facts(strict, clauses))
+    kept |= {fact.said[0]: (fact.clauses, (fact.kind, max(head(fact.said).scores.fact, KEEP))) for fact in facts}
+    taken = {clause for fact in facts for clause in fact.said}
+    rest = [run for run in strict if taken.isdisjoint(run)]
+    kept |= {run[0]: (run, judged) for run, judged in _judged(list(cores(rest, clauses)), set(), set())}
     found = []
     for start, first in enumerate(clauses):
         if first in kept:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from companion.builtin.classifiers import HEALTH, classifiers
 from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import is_lead
+from companion.builtin.shapes import Shaped, is_concrete, shaped
 from companion.grounding.changes import revision_in
 from memory.understanding import find_places
 from providers.text import fold
@@ -18,8 +19,13 @@ RAMBLING = 7
 STANDS = 0.4
 STANDS_UNSAID = 0.45
 """For a statement with no subject, which in rambling talk is mostly not about her."""
+STANDS_SHAPELESS = 0.75
+"""For one that fits no shape, in a language that has them."""
 PLAIN = 0.7
 PLAIN_FACT = 0.9
+PLAIN_NAMED = 0.58
+PLAIN_CHANGE = 0.4
+"""Both models' chances multiplied, for a fluent sentence that says whom it is about."""
 UNSAID_REACH = 4
 LONGER = 0.05
 """How much less sure a fuller statement may be, for each clause that it adds, and still be preferred."""
@@ -72,10 +78,54 @@ def is_about_nobody(run: Sequence[Clause]) -> bool:
     return run[0].has("people_at_large") or (run[0].has("about_you") and not run[0].has("manner"))
 
 
+def whole_facts(runs: Sequence[Sequence[Clause]], clauses: Sequence[Clause]) -> Iterator[Shaped]:
+    """The facts of a known shape in these runs, unless the words around one make it another's, or untrue today."""
+    usable = {clause for run in runs for clause in run}
+    after_anyone, after_others = _after_others(clauses), _after_others([c for c in clauses if not c.has("you")])
+    sentences = {number: list(group) for number, group in groupby(clauses, key=lambda clause: clause.sentence)}
+    stretches: list[list[Clause]] = [[]]
+    for clause in clauses:
+        if clause not in usable or (stretches[-1] and clause.line - stretches[-1][-1].line > 1):
+            stretches.append([])
+        stretches[-1] += [clause] if clause in usable else []
+    for fact in (fact for stretch in stretches for fact in shaped(stretch)):
+        opening, closing = sentences[fact.said[0].sentence], sentences[fact.said[-1].sentence]
+        before, after = opening[: opening.index(fact.said[0])], closing[closing.index(fact.said[-1]) + 1 :]
+        # She may be speaking of the listener's health, but hardly tells him of his own travels or tastes.
+        doubtful = after_others if fact.kind in ("event", "plan", "preference", "profile") else after_anyone
+        if not doubtful.issuperset(fact.said) and not _is_governed(before, fact.said) and not _is_undone(after):
+            yield fact
+
+
+def _is_governed(before: Sequence[Clause], part: Sequence[Clause]) -> bool:
+    """Whether what she said first is its subject or its time, or a denial that may run on into it."""
+    if not before:
+        return False
+    first, is_dated = part[0], any(clause.has("past") or clause.has("still") for clause in part)
+    if (first.run_on and before[-1].has("negation")) or (
+        before[-1].has("past") and is_lead(before[-1]) and not is_dated
+    ):
+        return True
+    if first.subject.kind != "unsaid":
+        return False
+    return any(
+        clause.subject.kind not in ("self", "unsaid") or (clause.has("past") and not is_dated) for clause in before
+    )
+
+
+def _is_undone(after: Sequence[Clause]) -> bool:
+    if not after:
+        return False
+    return after[0].has("given_up") or (after[0].has("reversing") and after[0].size <= 6 and not after[0].topic_words)
+
+
 def cores(runs: Sequence[Sequence[Clause]], clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
     """From each run, the stretch that best stands alone, if any does."""
     doubtful = _after_others(clauses)
     halting = {clause.sentence for clause in clauses if any(map(clause.has, ("broken_off", "stammering", "you")))}
+    # The gate would not part these from the denial that runs on into them.
+    denied = {clause for before, clause in pairwise(clauses) if clause.run_on and before.has("negation")}
+    runs = [run for run in runs if run[0] not in denied]
     plain = _plain([run for run in runs if run[0].sentence not in halting], doubtful)
     yield from plain.values()
     rest = [run for run in runs if run[0] not in plain]
@@ -100,6 +150,8 @@ def _plain(runs: Sequence[Sequence[Clause]], doubtful: set[Clause]) -> dict[Clau
         # These matter most, so they need less.
         urgent = symptom or bool(revision_in(text).change)
         is_sure = scores.fact > PLAIN_FACT and chance > (STANDS if urgent else PLAIN)
+        is_sure |= _says_who(run) and scores.fact * chance > (PLAIN_CHANGE if urgent else PLAIN_NAMED)
+        is_sure &= is_concrete(text, run[0].lexicon) or (urgent and _says_who(run))
         if is_sure and (urgent or not doubtful.issuperset(run)):
             found[run[0]] = list(run)
     return found
@@ -119,8 +171,13 @@ def _after_others(clauses: Sequence[Clause]) -> set[Clause]:
 
 
 def _needed(part: Sequence[Clause]) -> float:
-    said = any(clause.subject.kind == "self" or _is_her_relative(clause) for clause in part)
-    return STANDS if said else STANDS_UNSAID
+    if "shapes" in part[0].lexicon.source:
+        return STANDS_SHAPELESS
+    return STANDS if _says_who(part) else STANDS_UNSAID
+
+
+def _says_who(part: Sequence[Clause]) -> bool:
+    return any(clause.subject.kind == "self" or _is_her_relative(clause) for clause in part)
 
 
 def _is_her_relative(clause: Clause) -> bool:
@@ -152,7 +209,7 @@ def _may_part(before: Sequence[Clause], part: Sequence[Clause], after: Sequence[
 
 
 def _is_whole(part: Sequence[Clause]) -> bool:
-    return _names_its_matter(part) and _has_a_hook(part)
+    return _names_its_matter(part) and _has_a_hook(part) and is_concrete(fold(join(part).text), part[0].lexicon)
 
 
 def _names_its_matter(part: Sequence[Clause]) -> bool:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from companion.extraction.proposals import HIDDEN, Quote, Statement
-from companion.grounding.clauses import HERSELF, Clause, Who
+from companion.grounding.clauses import HERSELF, Clause, Who, parse
 from companion.grounding.evidence import Transcript
 from companion.grounding.support import LONGEST_CLAIM
 from companion.grounding.tidying import RUN_ON
@@ -81,8 +81,21 @@ def can_stand_in(clauses: Sequence[Clause], claim: Statement) -> bool:
     is_bare = len(said) <= BARE and not any(clause.subject or clause.has("verb") for clause in clauses)
     if is_bare and all(clause.opens_sentence for clause in clauses) and not any(c.has("ailments") for c in clauses):
         return False
+    # Widening a clean claim into halting speech would store her false starts as the memory.
+    clean = parse(claim.text[:LONGEST_CLAIM])
+    if claimed <= said and _length(clauses) > _length(clean) and _stammers(clauses) and not _stammers(clean):
+        return False
     runs_on = any(len(clause.tokens) >= RUN_ON for clause in clauses)
     return not runs_on or len(said - claimed) <= max(len(said & claimed), MOST_ADDED)
+
+
+def _length(clauses: Sequence[Clause]) -> int:
+    return sum(not (token.optional or token.has("selves")) for clause in clauses for token in clause.tokens)
+
+
+def _stammers(clauses: Sequence[Clause]) -> bool:
+    """我我 does; 散散步 does not."""
+    return any(token.has("stutter") and token.has("selves", "fillers") for clause in clauses for token in clause.tokens)
 
 
 def title_from(sentence: str, clauses: Sequence[Clause]) -> str:

@@ -70,6 +70,8 @@ def frame_of(question: Sequence[Clause], reply: Sequence[Clause]) -> Frame | Non
     if not spoken or not _may_lend(tokens):
         return None
     is_open, is_choice = (any(token.has(tag) for token in tokens) for tag in ("open", "choices"))
+    if not is_open and not is_choice and (count := _count_of(tokens, spoken)):
+        return Frame(count, _required(tokens), _spare(tokens), _is_past(tokens))
     if not is_open and not is_choice and _is_yes(spoken[0], tokens):
         is_qualified = any(
             clause.has("contrasts", "corrections", *OPERATORS)
@@ -135,6 +137,15 @@ def _is_yes(clause: Clause, question: Sequence[Token]) -> bool:
     echoes = {token.key for token in question if token.has("verbs") or token.key in ("过", "did", "was")}
     agreeing = [token for token in clause.tokens if token.has("yes") or token.key in echoes]
     return bool(agreeing) and not clause.asks and all(t.optional or t in agreeing for t in clause.tokens)
+
+
+def _count_of(question: Sequence[Token], reply: Sequence[Clause]) -> Clause | None:
+    """The "seven" that answers "Have you got grandchildren?" as if it had asked how many."""
+    if not any(token.key in ("有", "have") for token in question) or any(t.has("number", *OPERATORS) for t in question):
+        return None
+    answer = next((clause for clause in reply if not _is_yes(clause, question)), None)
+    is_count = answer and answer.has("number") and all(t.optional or t.has("number") for t in answer.tokens)
+    return answer if answer and is_count and not answer.asks else None
 
 
 def _is_plain_answer(clause: Clause) -> bool:

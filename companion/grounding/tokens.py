@@ -114,6 +114,7 @@ def tokenise(text: str) -> list[Token]:
         _read_chinese(folded, tokens)
     _find_names(text, tokens)
     _find_pluperfects(tokens)
+    _find_counts(tokens)
     _find_stutters(tokens)
     return tokens
 
@@ -202,6 +203,17 @@ def _find_pluperfects(tokens: list[Token]) -> None:
     for token, following in pairwise(tokens):
         if token.key == "'d" and re.fullmatch(r"\w+[^e]ed|been|had|gone|done|seen|grown|taken|met|left", following.key):
             token.key, token.tags = "had", set(_tags()["had"])
+
+
+def _find_counts(tokens: list[Token]) -> None:
+    """In a bare "seven of them", the last two words add nothing to the count."""
+    if (
+        len(tokens) in (3, 4)
+        and tokens[-3].has("number")
+        and tokens[-2].key == "of"
+        and tokens[-1].key in ("them", "they")
+    ):
+        tokens[-2].tags, tokens[-1].tags = {"fillers"}, {"fillers"}
 
 
 def _find_stutters(tokens: list[Token]) -> None:

@@ -1,6 +1,9 @@
 import pytest
 
-from tests.builtin.talk import remembered
+from companion.builtin.lexicon import lexicon_of
+from companion.extraction.proposals import Extraction, MemoryProposal, Quote, Statement
+from companion.grounding.gate import check
+from tests.builtin.talk import dialogue, extract, remembered
 
 RAMBLING = [
     "嗯，这个事情嘛，我觉得。",
@@ -42,3 +45,52 @@ def test_a_clause_that_she_never_finished_is_left_off():
 
 def test_singing_is_no_quotation_from_a_song():
     assert remembered("我每个礼拜都去上歌唱班。") == ["我每个礼拜都去上歌唱班"]
+
+
+def stored(*turns):
+    checked, _ = check(extract(*turns), dialogue(*turns))
+    return [memory.statement.text for memory in checked.memories]
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("额，反正我我老家是山东的。", ["我老家是山东的"]),
+        ("我呢退休以前是那个小学老师，然后就。", ["我退休以前是小学老师"]),
+        ("我們家兄弟姐妹五個，我是老二，那個。", ["我們家兄弟姐妹五個，我是老二"]),
+        ("我去年去了，额，桂林。", ["我去年去了桂林"]),
+        ("我以前喜欢钓鱼，现在不钓了。", ["我以前喜欢钓鱼，现在不钓了"]),
+        ("我以前喜欢那个，就是。", []),
+        ("要是有钱，我就去北京玩。", []),
+        ("你呢，每天打太极拳。", []),
+        ("他说我有糖尿病。", []),
+    ],
+)
+def test_a_whole_fact_is_picked_out_of_halting_talk_and_passes_the_gate(said, kept):
+    assert stored(*RAMBLING[:5], said, *RAMBLING[5:]) == kept
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "kept"),
+    [
+        ("Have you got grandchildren?", "Seven of them.", ["I have seven grandchildren"]),
+        ("Do you have any cats?", "Yes, two.", ["I have two cats"]),
+        ("您有孙子吗？", "三个。", ["我有三个孙子"]),
+        ("Has your neighbour got grandchildren?", "Seven of them.", []),
+    ],
+)
+def test_a_count_answers_whether_she_has_any(asked, answer, kept):
+    assert stored(f"companion: {asked}", answer) == kept
+
+
+def test_the_gate_does_not_widen_a_clean_claim_into_a_stammer():
+    said = "我我不行我我一上楼就喘"
+    claim = MemoryProposal(Statement("一上楼就喘", (Quote(1, 6, len(said)),)), "discomfort")
+    checked, rejections = check(Extraction(memories=(claim,)), dialogue(said))
+    assert not checked.memories
+    assert [rejection.fell_back for rejection in rejections] == [False]
+
+
+@pytest.mark.parametrize(("said", "ails"), [("玩得真痛快", False), ("爱喝酸奶", False), ("腰酸", True), ("头痛", True)])
+def test_a_word_that_only_holds_an_ailment_is_none(said, ails):
+    assert lexicon_of("zh").has("ailment", said) is ails
