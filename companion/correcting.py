@@ -48,8 +48,9 @@ def _apply(scope: Scope, turn: Turn) -> bool:
     for start, end in islice(_statements(text, change), MOST_SENTENCES):
         claim = claims.read(text[start:end])
         subject = next((one.which + one.word for clause in claim.clauses[:1] for one in sorted(clause.who)), "")
-        if not subject and change == signals.CORRECTED and not claim.has("herself"):
-            subject = _just_mentioned(scope, turn)
+        unnamed = not subject or claim.lexicon["pronoun"].fullmatch(subject)
+        if unnamed and change == signals.CORRECTED and not claim.has("herself"):
+            subject = _just_mentioned(scope, turn) or subject
         about = Memory.About.OTHER if subject else Memory.About.SELF
         spans = [conversations.cite(scope, turn, start, end)]
         finding = recording.Finding(text[start:end], spans, "", about, subject, change=change)

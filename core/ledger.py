@@ -9,10 +9,10 @@ from django.conf import settings
 from core import clock
 from core.models import Elder
 
+Erased = Literal["elder", "words", "conversation", "span", "memory", "observation", "recordings"]
 
-def record(
-    what: Literal["elder", "words", "conversation", "span", "memory", "recordings"], elder: Elder, **ids: object
-) -> None:
+
+def record(what: Erased, elder: Elder, **ids: object) -> None:
     """Call it before the erasure commits: a listed erasure that failed does less harm than one never listed."""
     if elder.organisation.throwaway:
         return

@@ -39,8 +39,10 @@ def lapses_at(text: str, category: str, said_at: datetime, *, passing: bool, cha
     """The midnight after which it is over, in the time zone of `said_at`. None if it lasts."""
     claim, is_plan, today = claims.read(text), category == Memory.Category.PLAN, said_at.date()
     times = find_times(text, said_at, lean="future" if is_plan else None)
-    dated = [(t.since.date(), _last_day(t)) for t in times if t.since and t.kind in CALENDAR]
-    if any(t.kind == "routine" for t in times) and not dated:
+    # 晚上 alone names tonight in an errand, and every night in a complaint.
+    named = [t for t in times if t.kind in CALENDAR and (t.dated or is_plan or passing)]
+    dated = [(t.since.date(), _last_day(t)) for t in named if t.since]
+    if (any(t.kind == "routine" for t in times) and not dated) or (changed and claim.has("henceforth")):
         return None
     ahead = [last for first, last in dated if last >= today and (is_plan or first > today)]
     if is_plan:
@@ -63,7 +65,7 @@ def _days_skipped(claim: claims.Claim, said_at: datetime) -> list[date]:
     return [
         _last_day(time)
         for clause in claim.clauses
-        if claim.lexicon.has("negation", clause.text) and not claim.has("for_good")
+        if any(claim.lexicon.has(cue, clause.text) for cue in ("negation", "cancelled")) and not claim.has("for_good")
         # "Tuesdays are off" is for good, and "this Tuesday" is not.
         if "weekday" not in clause.quantities or claim.lexicon.has("one_week", clause.text)
         for time in find_times(clause.text, said_at)

@@ -58,7 +58,7 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
         return True
     if len(run) >= MOST_CLAUSES:
         return False
-    if _explains(clause, run):
+    if _explains(clause, run) or _doses(clause, run):
         return True
     if clause.sentence != last.sentence:
         bare = clause.size <= 6 and scores["fragment"] > 0.3 and not clause.has("dodging")
@@ -112,6 +112,14 @@ def _explains(clause: Clause, run: Sequence[Clause]) -> bool:
     if clause.has("reaction"):
         return clause.sentence == run[-1].sentence or any(member.has("avoiding") for member in run)
     return all(member.has("reaction") for member in run) and clause.has("avoiding")
+
+
+def _doses(clause: Clause, run: Sequence[Clause]) -> bool:
+    """管血压的那个，氨氯地平，早起一片: she names it first, and then says how she takes it."""
+    named = all(member.has("medicine_topic") for member in run) and clause.sentence == run[-1].sentence
+    return (
+        named and clause.subject.kind in ("self", "unsaid") and (clause.has("medicine_topic") or clause.has("dosing"))
+    )
 
 
 def _contrasts(clause: Clause, last: Clause, leads_on: bool) -> bool:

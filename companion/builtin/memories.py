@@ -88,6 +88,8 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
         return None
     if says("calling"):
         return "profile", max(scores.fact, KEEP)
+    if plain := _plainly(run, scores):
+        return plain, max(scores.fact, KEEP)
     if len(run) > 1 and says("reaction") and (says("ailment") or scores.of(*HEALTH) > 0.15) and not says("past"):
         return scores.best(HEALTH), max(scores.fact, KEEP)
     if run[0].subject.kind in ("other", "pronoun") and run[0].has("naming") and run[0].text != run[0].said:
@@ -134,6 +136,27 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     if unsure and (says("years") or (says("duration") and not dated)):
         return "profile", sure
     return ("event" if unsure and dated else kind), sure
+
+
+def _plainly(run: Sequence[Clause], scores: Scores) -> str:
+    """The category, where her wording settles it whatever the classifier makes of the rest."""
+
+    def says(pattern: str) -> bool:
+        return any(clause.has(pattern) for clause in run)
+
+    if run[0].has("medicine_topic") and any(clause.has("dosing") for clause in run[1:]):
+        return "medication"
+    if scores.fact < KEEP_SIGNALLED or head(run).subject.kind == "outsider":
+        return ""
+    if says("bodily") and not (says("past") or (says("aside") and not says("number"))):
+        return "sleep" if scores.best(HEALTH) == "sleep" else "discomfort"
+    if says("livelihood") and scores.best(FACTS) in HEALTH and not (says("ailment") or says("body")):
+        return "profile"
+    if says("birth") and scores.best(FACTS) == "event":
+        return "profile"
+    if says("unfailing") and scores.best(FACTS) not in HEALTH and not (says("past") or says("one_day")):
+        return "habit"
+    return ""
 
 
 def _judge_revision(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:

@@ -25,6 +25,9 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
     opening = preamble.end() if preamble else 0
     if lexicon.has("calling", folded) or lexicon.has("treating_her", folded):
         return Subject("self")
+    # The 他 of 他汀 is nobody.
+    if lexicon.has("medicine_topic", folded) and not mentions(folded, lexicon) and not lexicon["pronoun"].match(folded):
+        return Subject("unsaid")
     people = mentions(folded, lexicon)
     if described := _described(folded, opening, people, lexicon):
         return described

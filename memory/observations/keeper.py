@@ -48,6 +48,7 @@ def remove(scope: Scope, observation_id: UUID) -> None:
     if not may_remove(scope, observation):
         raise Forbidden
     audit.record(scope, "observation.deleted", observation)
+    ledger.record("observation", scope.elder, observation=observation.pk)
     if turn := observation.turn:
         ledger.record("conversation", scope.elder, conversation=turn.conversation_id)
         retract(scope, [Passage(turn, 0, len(turn.text))], erase=False)

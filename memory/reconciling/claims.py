@@ -12,6 +12,8 @@ from memory.reconciling.lexicon import Lexicon, lexicon_for
 from memory.reconciling.terms import Terms
 from memory.times import find_times
 from memory.times.numbers import ENGLISH, value
+from memory.understanding import lexicon as understanding
+from memory.understanding.people import mentions
 from providers.text import fold
 
 LIFELONG = frozenset({"name", "surname", "zodiac", "origin", "born", "birthday", "tie"})
@@ -86,9 +88,12 @@ def read(content: str, subject: str = "") -> Claim:
     start = 0
     for end, following in [*(found.span() for found in lexicon["clause_end"].finditer(folded)), (len(folded), 0)]:
         if original := content[start:end].strip():
-            clause = _clause(len(clauses), original, lexicon, clauses[-1].who if clauses else who)
+            clause = _clause(len(clauses), original, lexicon, clauses[-1].who if clauses else who, named)
             clauses.append(_completed(clause, clauses[-1]) if clauses else clause)
         start = following
+    if any(clause.ended for clause in clauses):
+        # "The bees are gone" may mean that she has run out, until she adds that she gave the hives away.
+        clauses = [replace(c, ended=True, negated=True) if lexicon.has("vanished", c.text) else c for c in clauses]
     return Claim(lexicon.usual(folded), lexicon, tuple(clauses))
 
 
@@ -105,14 +110,16 @@ def same_person(first: Who, second: Who, *, loosely: bool = False) -> bool:
     )
 
 
-def _clause(place: int, original: str, lexicon: Lexicon, before: Who) -> Clause:
+def _clause(place: int, original: str, lexicon: Lexicon, before: Who, named: str) -> Clause:
     text = lexicon.usual(fold(original))
     leading, others = _people(text, lexicon)
+    leading = leading or _unlisted(text, lexicon, named)
     herself = lexicon["herself"].search(text)
     if herself and (herself.start() or not leading):
         who, others = frozenset[Person](), others | leading
     else:
-        who = leading or before
+        agent = lexicon["agent"].match(text)
+        who = leading or before or frozenset([Person(agent["who"])] if agent else [])
     rest = lexicon["person"].sub(" ", text)
     quantities = {}
     for kind, pattern in lexicon.quantities.items():
@@ -161,6 +168,14 @@ def _people(text: str, lexicon: Lexicon) -> tuple[Who, Who]:
         (leading if opens else others).add(person)
         at = found.end()
     return frozenset(leading), frozenset(others)
+
+
+def _unlisted(text: str, lexicon: Lexicon, named: str) -> Who:
+    """我小姑子 opens with 我, and is not she."""
+    found = [(one.name_start, one.end) for one in mentions(text, understanding.lexicon_for(text))[:1]]
+    found += [(at, at + len(named))] if named and (at := text.find(named)) >= 0 else []
+    opening = [text[start:end] for start, end in found if start and lexicon["lead_in"].fullmatch(text[:start])]
+    return frozenset(map(Person, opening[:1]))
 
 
 def _captured(found: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from memory.models import Memory, Verdict
-from memory.reconciling import aliases, claims, corrections, endings, replacements, terms
+from memory.reconciling import aliases, claims, corrections, endings, replacements, succession, terms
 from memory.reconciling.aliases import Aliases
 from memory.reconciling.claims import LIFELONG, Claim, Clause, same_person
 from memory.reconciling.pair import Pair
@@ -19,6 +19,10 @@ RULES: list[tuple[Reason, Callable[[Pair], Iterable[Clause]]]] = [
     (Reason.CHANGED, endings.denied),
     (Reason.CHANGED, replacements.replaced),
     (Reason.CHANGED, replacements.recounted),
+    (Reason.CHANGED, succession.rivalled),
+    (Reason.CHANGED, succession.turned_from),
+    (Reason.CHANGED, succession.handed_over),
+    (Reason.CHANGED, succession.redosed),
 ]
 
 
@@ -55,7 +59,10 @@ def compare(earlier: Memory, later: Memory, names: Aliases = frozenset()) -> Rel
                 return Relation(Kind.CONTRADICTION, Reason.CORRECTED, clauses)
             announced = (pair.announced or reason in (Reason.DIED, Reason.CANCELLED)) and reason != Reason.DIFFERS
             return Relation(Kind.UPDATE if announced else Kind.CONTRADICTION, reason, clauses)
-    if _says_all(pair.new, pair.old) and _same_occasion(later, earlier) and not earlier.written_by:
+    # One outing does not say that she likes it.
+    once = later.category in (Memory.Category.EVENT, Memory.Category.PLAN) or later.change
+    unliked = once and pair.old.has("liking") and not pair.new.has("liking")
+    if _says_all(pair.new, pair.old) and _same_occasion(later, earlier) and not (earlier.written_by or unliked):
         return Relation(Kind.UPDATE, Reason.FULLER, pair.old.clauses)
     if likeness := corrections.likeness(pair):
         kind, reason = (Kind.CONTRADICTION, Reason.CORRECTED) if pair.corrected else (Kind.UPDATE, Reason.CHANGED)
@@ -68,8 +75,24 @@ def _says_all(whole: Claim, part: Claim) -> bool:
         return bool(whole.clauses) and whole.clauses[0].who == part.clauses[0].who
     if whole.has("recovered") != part.has("recovered") or (part.has("swapped") and not whole.has("swapped")):
         return False
+    if _reordered(whole, part):
+        return True
     told = [clause for clause in part.clauses if clause.terms or clause.quantities or clause.slots]
     return bool(told) and all(any(_holds(mine, clause) for mine in whole.clauses) for clause in told)
+
+
+def _reordered(whole: Claim, part: Claim) -> bool:
+    """The same things and numbers, cut into other clauses."""
+    clauses = (*whole.clauses, *part.clauses)
+    verbs = [frozenset(verb for clause in claim.clauses for verb in clause.verbs) for claim in (whole, part)]
+    return (
+        bool(whole.terms and whole.quantities)
+        and 1 in (len(whole.clauses), len(part.clauses))
+        and (whole.terms, whole.quantities) == (part.terms, part.quantities)
+        and len({clause.who for clause in clauses}) == 1
+        and not any(clause.negated for clause in clauses)
+        and (verbs[0] == verbs[1] or not all(verbs))
+    )
 
 
 def _holds(whole: Clause, part: Clause) -> bool:

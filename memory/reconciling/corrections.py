@@ -5,6 +5,7 @@ from memory.reconciling import claims, terms
 from memory.reconciling.claims import Claim, Clause, same_person
 from memory.reconciling.pair import Pair
 from memory.reconciling.signals import contrast_in
+from memory.understanding.lexicon import lexicon_for
 
 Category = Memory.Category
 
@@ -18,10 +19,15 @@ def withdrawn(pair: Pair) -> list[Clause]:
     rest = {term: weight for term, weight in pair.new.terms.items() if term not in wrong.terms}
     if terms.common(rest, pair.old.terms) >= 1 and not (pair.new.people and pair.old.people):
         return named
+    if any(
+        person.word in pair.new.text for clause in named for person in clause.who - wrong.people if not person.which
+    ):
+        return named
     if pair.new.people - wrong.people:
         return named if same_person(pair.new.people - wrong.people, pair.old.people, loosely=True) else []
     alike = any(old.slots.keys() & new.slots.keys() or old.verbs & new.verbs for old, new in pair.about_one_person())
-    return named if alike or is_fragment(pair.later) else []
+    exchanged = not pair.corrected and pair.may_change and pair.earlier.category == pair.later.category
+    return named if alike or (exchanged and any(pair.about_one_person())) or is_fragment(pair.later) else []
 
 
 def is_fragment(memory: Memory) -> bool:
@@ -46,6 +52,8 @@ def likeness(pair: Pair) -> float:
         return 0
     if pair.new.has("also") and not pair.corrected:
         return 0
+    if pair.corrected and claims.read(pair.later.withdrawn).terms and pair.earlier.category == Category.PREFERENCE:
+        return 0  # She named what was wrong, and it was not this taste.
     old, new = pair.old.terms, pair.new.terms
     verbs = any(a.verbs & b.verbs for a, b in pair.about_one_person())
     # A new television does not end her watching it.
@@ -62,6 +70,11 @@ def likeness(pair: Pair) -> float:
         )
         for a, b in pair.about_one_person()
     )
-    if shared < 1 and not frame:
+    if not frame and (shared < 1 or (pair.new.has("renewed") and not pair.corrected and not _names_medicine(pair))):
         return 0
     return min(0.99, 0.1 + max(terms.share(old, new), terms.share(new, old)) * 0.5 + shared / 20)
+
+
+def _names_medicine(pair: Pair) -> bool:
+    """A new pill takes the old one's place, as a new kettle does not take that of tea."""
+    return pair.earlier.category == Category.MEDICATION and lexicon_for(pair.new.text).has("medicine", pair.new.text)

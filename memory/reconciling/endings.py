@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from memory.models import Memory
 from memory.reconciling import terms
 from memory.reconciling.claims import LIFELONG, Clause, same_person
+from memory.reconciling.lexicon import stem
 from memory.reconciling.pair import Pair
 from memory.reconciling.signals import CANCELLED
+from providers.text import words
 
 Category = Memory.Category
 
@@ -82,7 +84,9 @@ def denied(pair: Pair) -> Iterator[Clause]:
 
 def _reverses(new: Clause, old: Clause, pair: Pair, *, ailing: bool) -> bool:
     denial, assertion = (old, new) if old.negated else (new, old)
-    if pair.new.lexicon.has("lacking", denial.text):
+    # "In coffee, not tea" denies a word of her own sentence.
+    bare_contrast = new.negated and new.place and pair.later.withdrawn and not new.verbs and pair.corrected
+    if bare_contrast or pair.new.lexicon.has("lacking", denial.text):
         return False
     if any(other.negated == old.negated and terms.share(old.terms, other.terms) == 1 for other in pair.new.clauses):
         return False
@@ -91,10 +95,10 @@ def _reverses(new: Clause, old: Clause, pair: Pair, *, ailing: bool) -> bool:
 
 
 def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
-    if not _unqualified(new, old):
+    if not _unqualified(new, old) or _of_a_quality(new, old, pair):
         return False
     if not new.terms:
-        if new.verbs and new.verbs <= old.verbs and not old.terms:
+        if new.verbs and new.verbs <= old.verbs and (not old.terms or pair.new.lexicon.has("specific", new.text)):
             return True
         return bool(new.quantities) and terms.common(pair.old.terms, pair.new.terms) >= 1
     named, rest = (
@@ -102,6 +106,9 @@ def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
         terms.share(old.terms, new.terms),
     )
     if new.verbs & old.verbs and terms.share(new.terms, old.terms) * sum(new.terms.values()) >= 1:
+        return True
+    # 孙子住校了，不用我接了: she cuts the verb short, and the person says which errand it was.
+    if old.others & pair.new.people and all(len(term) == 1 and term in old.text for term in new.terms):
         return True
     # 爬不动山: the denial splits the word.
     if len(new.terms) == 2 and "".join(new.terms) in old.terms:
@@ -112,6 +119,16 @@ def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
         or (named == 0.5 and len(old.terms) <= 2 and rest > 0.5)
         or (rest > 0.6 and exact and max(old.terms.values()) == 1)
     )
+
+
+def _of_a_quality(new: Clause, old: Clause, pair: Pair) -> bool:
+    """苹果不便宜了 is about apples, and not about her liking them."""
+    found = pair.new.lexicon["denying"].search(new.text)
+    if not found or pair.earlier.category not in (Category.PREFERENCE, Category.HABIT):
+        return False
+    what = found["what"] if pair.new.lexicon.chinese else stem(found["what"])
+    describes = not pair.new.lexicon.chinese or words(what)[0].tag[0] in "abz"
+    return describes and what in new.terms and what not in old.terms
 
 
 def _unqualified(denial: Clause, assertion: Clause) -> bool:

@@ -19,6 +19,10 @@ class Lexicon:
         self._patterns = {name: self._compile(pattern) for name, pattern in data["patterns"].items()}
         self.quantities = {name: self._compile(pattern) for name, pattern in data["quantities"].items()}
         self.slots = {name: self._compile(pattern) for name, pattern in data["slots"].items()}
+        self.ways, self.states = (
+            [[self._compile(pattern) for pattern in rivals] for rivals in data[table].values()]
+            for table in ("ways", "states")
+        )
         self.stop = frozenset(data["words"]["stop"].split())
         self.verbs, self.settings = (frozenset(map(stem, data["words"][key].split())) for key in ("verbs", "settings"))
         self._usual = {

@@ -48,5 +48,12 @@ class Pair:
 
     def about_one_person(self) -> Iterator[tuple[Clause, Clause]]:
         for old, new in product(self.old.clauses, self.new.clauses):
-            if same_person(old.who, new.who, loosely=self.announced) and (self.corrected or not old.past):
+            if self.one_person(old, new) and (self.corrected or not old.past):
                 yield old, new
+
+    def one_person(self, old: Clause, new: Clause) -> bool:
+        """女儿的同学 is not 女儿."""
+        lexicon = self.new.lexicon
+        if old.who and any(lexicon.has("anothers", c.text) for c in (old, new)) and not old.others & new.others:
+            return False
+        return same_person(old.who, new.who, loosely=self.announced)

@@ -20,7 +20,7 @@ def replaced(pair: Pair) -> Iterator[Clause]:
     if not pair.may_change or pair.old_news:
         return
     for old, new in product(pair.old.clauses, pair.new.clauses):
-        one_person = same_person(old.who, new.who, loosely=pair.announced)
+        one_person = pair.one_person(old, new)
         if (
             old.negated
             or (new.negated and "marriage" not in new.slots)
@@ -42,11 +42,11 @@ def replaced(pair: Pair) -> Iterator[Clause]:
             continue
         if one_person and pair.announced and old.slots.keys() & {"school", "grade"} and "workplace" in new.slots:
             yield old
-        renamed = "name" in old.slots.keys() & new.slots.keys() and old.slots["name"] != new.slots["name"]
+        renamed = any(old.slots[s] != new.slots[s] for s in old.slots.keys() & new.slots.keys() & {"name", "surname"})
         if renamed and one_person and pair.announced and any(pair.new.lexicon.has("kept", p.word) for p in new.who):
             yield old
         for slot in (old.slots.keys() & new.slots.keys()) - LIFELONG:
-            if (one_person or slot == "carer") and _displaces(slot, old, new, pair):
+            if (one_person or slot in ("carer", "doctor")) and _displaces(slot, old, new, pair):
                 yield old
 
 
@@ -84,7 +84,8 @@ def differs(pair: Pair) -> Iterator[Clause]:
         unique = pair.new.lexicon.has("unique", min((p.which + p.word for p in new.who), default=""))
         for slot in old.slots.keys() & new.slots.keys() & LIFELONG:
             before, after = old.slots[slot], new.slots[slot]
-            sure = pair.corrected or (unique and slot not in ("tie", "origin") and old.others == new.others)
+            single = slot not in ("tie", "origin") or pair.new.lexicon.has("owning", new.text)
+            sure = pair.corrected or (unique and single and old.others == new.others)
             if sure and before not in after and after not in before:
                 yield old
 
@@ -107,7 +108,7 @@ def recounted(pair: Pair) -> Iterator[Clause]:
         if now.terms and after is not now.terms and sum(now.terms.values()) >= 1 and not pair.later.change:
             continue
         shares = terms.share(before, after), terms.share(after, before)
-        if not (before or after) or (clause.who and not after):
+        if not (before or after) or (clause.who and not (after and (now.terms or clause.terms))):
             shares = (1.0, 1.0) if clause.verbs & now.verbs or (clause.who and pair.announced) else (0.0, 0.0)
         if pair.announced:
             elsewhen = differing & {"part"} and not pair.later.change

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
+import rjieba
+
 from memory.understanding.lexicon import Lexicon, lexicon_for
 from memory.understanding.types import Group, Person, context_of
 from providers.text import fold, words
@@ -143,8 +145,18 @@ def _bare_names(text: str, folded: str, lexicon: Lexicon) -> Iterator[Range]:
                 yield name.span()
         elif lexicon["name_start"].match(folded, at):
             span = next(_names_at(folded, at, lexicon), None)
-            if span and (not lexicon["word_or_name"].fullmatch(folded, *span) or _acts(folded, span[1], lexicon)):
+            if span and (not _may_be_a_thing(folded[slice(*span)], lexicon) or _acts(folded, span[1], lexicon)):
                 yield span
+
+
+def _may_be_a_thing(name: str, lexicon: Lexicon) -> bool:
+    """郁金香 and 钱花 have a name's shape. The dictionary tags many such words as names, so its tag is no guide."""
+    if lexicon["word_or_name"].fullmatch(name):
+        return True
+    if lexicon["pet_name"].fullmatch(name) or lexicon["named"].fullmatch(name):
+        return False
+    ambiguous = len(name) == 2 or len(rjieba.cut(name, False)) == 1
+    return ambiguous and lexicon["thing_ending"].search(name) is not None
 
 
 def _acts(folded: str, at: int, lexicon: Lexicon) -> bool:

@@ -16,6 +16,7 @@ from tests.builtin.talk import dialogue, extract, remembered
         ("去年夏天，闺女带我坐了回邮轮。", "去年夏天，闺女带我坐了回邮轮", "event"),
         ("礼拜三给我留出来。", "礼拜三给我留出来", "plan"),
         ("那个降糖药我这两天没吃。", "那个降糖药我这两天没吃", "medication"),
+        ("管血压的那个，氨氯地平，我是早起来一片。", "管血压的那个，氨氯地平，我是早起来一片", "medication"),
         ("Well, I can't stand oatmeal, you know.", "I can't stand oatmeal", "preference"),
     ],
 )

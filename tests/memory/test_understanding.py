@@ -100,3 +100,9 @@ def test_every_span_holds_her_own_characters(said):
     found = understand(said, NOW)
     for item in (*found.clauses, *found.topics, *found.emotions, *found.people, *found.places, *found.events):
         assert item.text == said[item.start : item.end] != ""
+
+
+@pytest.mark.parametrize("word", ["钱花", "郁金香", "丁香", "杨梅", "杜鹃花", "金丝燕"])
+def test_a_thing_with_the_shape_of_a_name_is_a_person_only_if_it_acts_as_one(word):
+    assert not find_people(f"{word}没有了") and not find_people(f"跟{word}没关系")
+    assert [person.name for person in find_people(f"{word}来看我了")] == [word]
