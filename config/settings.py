@@ -37,12 +37,18 @@ if BEHIND_PROXY:
 FEATURES = [
     "companion.care",
     "companion.guide",
+    "companion.imports",
     "companion.privacy",
     "companion.safety",
+    "stories.album",
+    "stories.books",
+    "stories.family",
+    "stories.listening",
     "memory.graph",
     "memory.observations",
     "memory.search",
     "core.notifications",
+    "core.roster",
 ]
 INSTALLED_APPS = [
     "config",

@@ -1,0 +1,1 @@
+"""What families bring: recordings, transcripts and memoirs."""

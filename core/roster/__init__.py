@@ -1,0 +1,1 @@
+"""A care home's list of residents, read from a spreadsheet."""

@@ -1,0 +1,1 @@
+"""Photos of her stories and people."""

@@ -1,0 +1,1 @@
+"""The family archive: several elders' stories, and what relatives add beside them."""

@@ -1,0 +1,1 @@
+"""Public links that play a story in her own voice."""
