@@ -8,16 +8,11 @@ from functools import cache
 from charset_normalizer import from_bytes
 from charset_normalizer.constant import COMMON_CHINESE_CHARACTERS
 
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 CHINESE = ("gb18030", "cp950", "big5hkscs")
 WIDE = ("utf-16-le", "utf-16-be")
-WESTERN = ("cp1252", "mac-roman")
+WESTERN = ("cp1252", "mac_roman")
+ENCODINGS = ("utf-8", *WIDE, *CHINESE, *WESTERN)
 SAMPLE = 20_000
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -29,49 +24,53 @@ class NotText(ValueError):
     """The bytes are binary, or damaged, or in an encoding that Weilu does not read."""
 
 
-def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16, GB18030, Big5 or Western text, without its byte order mark and with \\n ending its lines."""
-    text = _decoded(data).rstrip("\x00\x1a")
+def decode_text(data: bytes, encoding: str | None = None) -> str:
+    """Without its byte order mark, and with \\n ending its lines. `encoding` is one of ENCODINGS."""
+    try:
+        text = data.decode(encoding or detect(data)).rstrip("\x00\x1a")
+    except UnicodeDecodeError:
+        raise NotText from None
     if CONTROLS.search(text):
         raise NotText
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decoded(data: bytes) -> str:
+def detect(data: bytes) -> str:
+    """The one of ENCODINGS that reads all the bytes, and most like everyday writing."""
     if marked := next((encoding for mark, encoding in MARKS.items() if data.startswith(mark)), None):
-        return _likeliest(data, (marked,))
+        return marked
     if b"\x00" in data.rstrip(b"\x00"):
         return _likeliest(data, WIDE)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        if _is_damaged_utf8(data):
-            raise NotText from None
+    if _decoded(data, "utf-8") is not None:
+        return "utf-8"
+    first = re.search(rb"[\x80-\xff]", data)
+    sample = data[max(first.start() - 100, 0) if first else 0 :][:SAMPLE]
+    if _is_damaged_utf8(sample):
+        raise NotText
     # charset-normalizer tells Western code pages apart, but on a few lines it takes Big5 and GB18030 for each other.
-    western = from_bytes(data[:SAMPLE], cp_isolation=list(WESTERN), preemptive_behaviour=False).best()
+    western = from_bytes(sample, cp_isolation=list(WESTERN), preemptive_behaviour=False).best()
     return _likeliest(data, (*CHINESE, western.encoding if western else WESTERN[0], *WIDE))
 
 
-def _is_damaged_utf8(data: bytes) -> bool:
+def _decoded(data: bytes, encoding: str) -> str | None:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return None
+
+
+def _is_damaged_utf8(sample: bytes) -> bool:
     """Chinese that was cut short inside a character, say, which another encoding might read as nonsense."""
-    read = BEYOND_ASCII.findall(data[: SAMPLE * 10].decode(errors="replace"))
+    read = BEYOND_ASCII.findall(sample.decode(errors="replace"))
     return read.count("\ufffd") * 10 < len(read)
 
 
 def _likeliest(data: bytes, encodings: tuple[str, ...]) -> str:
-    scores = {}
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if len(encodings) == 1:
-            return text
-        scores[encoding] = _score(text, encoding)
+    scores = {encoding: _score(text, encoding) for encoding in encodings if (text := _decoded(data, encoding))}
     best = max(scores, key=lambda encoding: scores[encoding], default=None)
-    if best is None or scores[best] < 0:
+    if best is None or scores[best] < (0 if best in WIDE else -0.75):
         raise NotText
-    return data.decode(best)
+    return best
 
 
 def _score(text: str, encoding: str) -> float:
