@@ -1,5 +1,6 @@
 """The one access check. Whatever reads or changes an elder's data takes the Scope that it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
@@ -182,6 +183,12 @@ def elders_of(user: User, purpose: Purpose = Purpose.VIEW) -> QuerySet[Elder]:
     return Elder.objects.filter(accesses__in=accesses(user).filter(role__in=roles)).order_by("created_at")
 
 
+after_taking_back: list[Callable[[Elder], None]] = []
+"""For apps that keep a copy of her words, which no Scope can filter."""
+
+
 def refresh_live_calls(elder: Elder) -> None:
     """Make any call in progress drop its brief and its history before its next reply."""
     Elder.objects.filter(pk=elder.pk).update(epoch=F("epoch") + 1)
+    for look_again in after_taking_back:
+        look_again(elder)

@@ -14,8 +14,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from config.embedded.processes import say
 from config.home import SetupError
+from providers.processes import say
 
 CONNECT_SECONDS = 5
 MIGRATION_LOCK = int.from_bytes(b"weilu")

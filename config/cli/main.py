@@ -9,8 +9,8 @@ from typing import NoReturn
 from config.cli import manage, up
 from config.cli.redaction import redacted
 from config.cli.translations import compile_translations
-from config.embedded.processes import say
 from config.home import SetupError, load_environment
+from providers.processes import say
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from config.cli.redaction import redacted
 from config.embedded.lease import leased, wanted_services
-from config.embedded.processes import SOURCE_ROOT, say
 from config.embedded.programs import program
 from config.home import SetupError
+from providers.processes import SOURCE_ROOT, say
 
 NEED_NO_SERVICES = {
     "check",

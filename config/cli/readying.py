@@ -12,10 +12,10 @@ from django.core.management import CommandError, call_command
 
 from config.cli import backend
 from config.cli.redaction import redacted
-from config.embedded.processes import end_with_parent, say
 from config.home import SetupError
 from providers import registry
 from providers.ports import ProviderError
+from providers.processes import end_with_parent, say
 
 
 def ready(address: str, demo: bool) -> None:

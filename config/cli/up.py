@@ -10,13 +10,13 @@ import time
 from contextlib import ExitStack, closing
 from typing import BinaryIO
 
-from config.embedded import processes
 from config.embedded.lease import leased, wanted_services
 from config.embedded.locks import run_file, try_lock
-from config.embedded.processes import say
 from config.embedded.service import LOOPBACK
 from config.embedded.supervisor import Child, Supervisor
 from config.home import SetupError, home
+from providers import processes
+from providers.processes import say
 
 DEFAULT_PORT = 8000
 EVERY_ADDRESS = "0.0.0.0"

@@ -7,8 +7,8 @@ import warnings
 from celery.exceptions import SecurityWarning
 
 from config.celery import app
-from config.embedded.processes import end_with_parent
 from config.embedded.scheduler import BeatingScheduler
+from providers.processes import end_with_parent
 
 COMMANDS = {
     # One forked child: the smallest pool that enforces time limits and answers a ping while it works.

@@ -16,12 +16,12 @@ from typing import BinaryIO
 
 import psutil
 
-from config.embedded import processes
 from config.embedded.locks import POLL_SECONDS, is_held, lock, run_file, try_lock
 from config.embedded.postgres import Postgres
 from config.embedded.service import LOOPBACK, Service
 from config.embedded.valkey import Valkey
 from config.home import SetupError, make_home
+from providers import processes
 
 ANSWER_SECONDS = 120  # recovery after a power cut can be slow
 STOP_SECONDS = 60

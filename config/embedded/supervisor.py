@@ -5,9 +5,9 @@ import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
-from config.embedded import processes
 from config.embedded.lease import Lease
 from config.home import SetupError
+from providers import processes
 
 MOST_DEATHS = 5
 WITHIN_SECONDS = 120

@@ -14,8 +14,8 @@ from daphne import http_protocol, ws_protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from config.embedded.processes import end_with_parent
 from core import uploads
+from providers.processes import end_with_parent
 
 # Above the calls' own limit, so that they can answer an oversized message with a clear error.
 MAX_MESSAGE_BYTES = 256 * 1024

@@ -11,7 +11,7 @@ from pathlib import Path
 import rattler
 from rattler.install import InstallerReporter
 
-from config.embedded.processes import end_with_parent, say
+from providers.processes import end_with_parent, say
 
 MEGABYTE = 1_000_000
 
@@ -59,7 +59,7 @@ def main() -> None:
     end_with_parent()
     prefix = Path(sys.argv[1])
     # Kept after a failure, so that the next try carries on from there.
-    downloads = prefix.with_name("downloads")
+    downloads = prefix.with_name(f"{prefix.name}.downloads")
     try:
         asyncio.run(install(prefix, sys.argv[2:], downloads))
     except Exception as error:  # rattler's errors share no base class
