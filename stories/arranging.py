@@ -1,6 +1,6 @@
 """Merging two stories that are one experience, and splitting one that is two."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -13,6 +13,9 @@ from core.access import Purpose, Scope, locked, refresh_live_calls
 from stories import ordering, reading, review, states, titles
 from stories.models import StoryThread
 from stories.revisions import Cited, add_revision, stored_sentences
+
+on_merge: list[Callable[[StoryThread, StoryThread], object]] = []
+"""Each takes the story that stays and the one about to go, and moves its own rows over."""
 
 
 @transaction.atomic
@@ -35,6 +38,8 @@ def merge(scope: Scope, thread_id: UUID, *, version: int, other_id: UUID, other_
     add_revision(thread, ordering.weave(ours, new, scope.elder), written_by=str(scope.user)[:60])
     if other.declined or thread.declined:
         states.pause(thread)
+    for move in on_merge:
+        move(thread, other)
     other.delete()
     refresh_live_calls(scope.elder)
     audit.record(scope, "story.merged", thread)

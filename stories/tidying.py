@@ -11,14 +11,7 @@ _PASSES = 3
 
 def tidy(sentence: str, *, punctuate: bool = True) -> str:
     """Empty if it was nothing but fillers and asides."""
-    lexicon, text = lexicon_for(sentence), sentence
-    for _ in range(_PASSES):
-        before = text
-        for name in ("aside", "filler"):
-            text = _without(text, [found.span() for found in lexicon[name].finditer(fold(text))])
-        text = _without(text, [_repeats(found) for found in lexicon["stutter"].finditer(fold(text))])
-        if text == before:
-            break
+    lexicon, text = lexicon_for(sentence), stripped(sentence)
     for opener, closer in ("“”", "「」"):
         if text.count(opener) != text.count(closer):
             text = text.replace(opener, "").replace(closer, "")
@@ -27,6 +20,19 @@ def tidy(sentence: str, *, punctuate: bool = True) -> str:
     if not punctuate:
         return text[:1].upper() + text[1:].rstrip(" ，,")
     return finished(text.replace(",", "，") if lexicon.is_chinese and not re.search(r"\d,\d", text) else text)
+
+
+def stripped(sentence: str) -> str:
+    """Without its fillers, asides and stutters, however little is left."""
+    lexicon, text = lexicon_for(sentence), sentence
+    for _ in range(_PASSES):
+        before = text
+        for name in ("aside", "filler"):
+            text = _without(text, [found.span() for found in lexicon[name].finditer(fold(text))])
+        text = _without(text, [_repeats(found) for found in lexicon["stutter"].finditer(fold(text))])
+        if text == before:
+            break
+    return text
 
 
 def finished(text: str) -> str:
