@@ -23,18 +23,23 @@ MAX_ATTEMPTS = len(RETRY_DELAYS) + 1
 handlers: dict[str, Callable[[Job], None]] = {}
 """By kind. A handler may run twice for one job, and runs outside any transaction."""
 
+MEDIA_QUEUE = "media"
+heavy: set[str] = set()
+"""The kinds that take minutes. They have a queue of their own, so that extraction never waits behind them."""
+
 
 def enqueue(kind: str, elder: Elder, target_id: UUID | None = None, *, run_after: datetime | None = None) -> Job:
     """Call it in the transaction that makes the work necessary. A job for later is found by the sweep."""
     job = Job.objects.create(kind=kind, elder=elder, target_id=target_id, run_after=run_after or clock.now())
     if not (run_after or elder.organisation.throwaway):
-        transaction.on_commit(partial(nudge, job.pk))
+        transaction.on_commit(partial(nudge, job.pk, kind))
     return job
 
 
-def nudge(job_id: UUID) -> None:
+def nudge(job_id: UUID, kind: str = "") -> None:
+    queue = MEDIA_QUEUE if kind in heavy else None
     try:
-        current_app.send_task("core.tasks.run_job", [str(job_id)], ignore_result=True)
+        current_app.send_task("core.tasks.run_job", [str(job_id)], ignore_result=True, queue=queue)
     except Exception as error:
         logger.warning("No nudge for job %s, so the sweep will find it: %s", job_id, describe(error))
 

@@ -18,8 +18,8 @@ def run_job(job_id: str) -> None:
 
 @shared_task
 def sweep_jobs() -> None:
-    for job_id in jobs.due().values_list("pk", flat=True)[:SWEEP_BATCH]:
-        jobs.nudge(job_id)
+    for job_id, kind in jobs.due().values_list("pk", "kind")[:SWEEP_BATCH]:
+        jobs.nudge(job_id, kind)
 
 
 @shared_task

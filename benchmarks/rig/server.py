@@ -26,7 +26,7 @@ IDLE_CORES = 0.1
 LOG_CHARACTERS = 4000
 NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OTEL_SDK_DISABLED": "true"}
 """ONNX Runtime's official builds report to Microsoft unless told not to."""
-ROLES = ("web", "worker", "scheduler", "keeper", "up")
+ROLES = ("web", "worker", "media", "scheduler", "keeper", "up")
 
 
 @dataclass(frozen=True)

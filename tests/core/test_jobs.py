@@ -109,3 +109,10 @@ def test_a_slow_job_is_not_taken_by_a_second_worker(transactional_db, work):
     work(slow)
     jobs.run(job.pk)
     assert len(runs) == 1
+
+
+def test_heavy_jobs_have_their_own_queue(transactional_db, broker, monkeypatch):
+    monkeypatch.setattr(jobs, "heavy", {"test"})
+    jobs.enqueue("test", ElderFactory())
+    tasks.sweep_jobs()
+    assert (broker.llen("celery"), broker.llen(jobs.MEDIA_QUEUE)) == (0, 2)
