@@ -111,7 +111,7 @@ def _store(entries: list[Entry], wordings: dict[UUID, Wording], embedder: Embedd
     for entry in entries:
         if (key := entry.row_id) in wordings:
             read = {embedder.id: vectors[key].astype(np.float32)} if embedder and pieces[key] else {}
-            fields: dict[str, Any] = {"edition": tags.EDITION, "terms": wordings[key].terms_with(read)}
+            fields: dict[str, Any] = {"edition": tags.EDITION, "terms": wordings[key].terms(read)}
             if embedder:
                 fields |= {"embedder": embedder.id, "width": vectors[key].shape[-1], "vectors": vectors[key].tobytes()}
             stored += Entry.objects.filter(pk=entry.pk, revision=entry.revision).update(**fields)

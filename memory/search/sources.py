@@ -25,12 +25,8 @@ EVERYONE = UUID(int=0)
 
 class Wording(NamedTuple):
     text: str
-    terms_with: Callable[[Mapping[str, Vectors]], bytes]
-    """Given its vectors, by embedder."""
-
-    @property
-    def terms(self) -> bytes:
-        return self.terms_with({})
+    terms: Callable[[Mapping[str, Vectors]], bytes]
+    """Given its vectors, by embedder, if it has any."""
 
 
 @dataclass(frozen=True)
