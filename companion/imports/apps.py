@@ -3,3 +3,14 @@ from django.apps import AppConfig
 
 class ImportsConfig(AppConfig):
     name = "companion.imports"
+
+    def ready(self) -> None:
+        from companion.imports import keeper, life, running, undoing
+        from companion.imports.models import Import
+        from core import jobs, keepers, schedule
+
+        keepers.registered.append(keeper)
+        jobs.handlers[life.STAGE] = life.handler(running.stage, Import.State.RUNNING)
+        jobs.handlers[running.PART] = running.work_through
+        jobs.handlers[undoing.UNDO] = undoing.carry_on
+        schedule.every(24 * 3600, undoing.drop_unconfirmed)

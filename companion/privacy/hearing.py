@@ -14,7 +14,7 @@ from companion.privacy.requests import Request, find_request
 from companion.privacy.sentences import Sentence, Topic, retells, sentences_of, weight
 from core import overlays
 from core.access import Scope
-from core.models import Mark, Speaker, Turn
+from core.models import Mark, SourceKind, Speaker, Turn
 from core.retraction import Passage
 
 MOST_SEALS = 100
@@ -143,7 +143,8 @@ def _has_told(wish: Wish) -> bool:
 
 def _is_first_telling(wish: Wish, mark: Mark) -> bool:
     """Retellings are not matched in their turn, or a seal would creep from subject to subject."""
-    return mark.turn.conversation_id == wish.conversation_id or mark.turn.said_at <= wish.created_at
+    heard_at = mark.turn.created_at if mark.turn.kind == SourceKind.IMPORT else mark.turn.said_at
+    return mark.turn.conversation_id == wish.conversation_id or heard_at <= wish.created_at
 
 
 def _under(mark: Mark) -> Topic:
