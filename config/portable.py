@@ -18,6 +18,9 @@ from memory.models import Deletion, Key, Memory, Verdict
 from memory.observations import reading as observations
 from memory.observations.models import Interest, Observation
 from stories import reading as stories
+from stories.album import keeper as album_keeper
+from stories.album import reading as album
+from stories.album.models import PersonPhoto, Photo, StoryPhoto
 from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
 
 AS_THE_SCOPE_GIVES_THEM = (
@@ -37,6 +40,9 @@ def list_tables() -> None:
     register(FamilyQuestion, family.questions)
     register(Observation, observations.readable)
     register(Mend, renaming.mends)
+    register(Photo, album.photos)
+    register(StoryPhoto, album.placings)
+    register(PersonPhoto, album_keeper.portable_tags)
     register(ExtractionRun, left_out=("rejections",))
     for model in AS_THE_SCOPE_GIVES_THEM:
         register(model)

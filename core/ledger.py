@@ -9,7 +9,7 @@ from django.conf import settings
 from core import clock
 from core.models import Elder
 
-Erased = Literal["elder", "words", "conversation", "span", "memory", "observation", "recordings"]
+Erased = Literal["elder", "words", "conversation", "span", "memory", "observation", "photo", "recordings"]
 
 
 def record(what: Erased, elder: Elder, **ids: object) -> None:

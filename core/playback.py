@@ -21,6 +21,10 @@ def respond(request: HttpRequest, recording: Recording) -> HttpResponse:
         raise NotFound from None
     if request.GET.get("format") == "wav":
         content, content_type = audio.to_wav(audio.decode(content, SAMPLE_RATE).samples, SAMPLE_RATE), "audio/wav"
+    return ranged(request, content, content_type)
+
+
+def ranged(request: HttpRequest, content: bytes, content_type: str) -> HttpResponse:
     response = _ranged(content, request.headers.get("Range", ""))
     response["Content-Type"], response["Accept-Ranges"] = content_type, "bytes"
     return response

@@ -34,8 +34,8 @@ MEANINGS = {
         "stories. Without this Weilu uses only what runs on its own machine."
     ),
     Consent.Kind.PUBLIC_LINKS: _(
-        "Allows a story to be shared by a link that anyone can open. Weilu has no public links yet, whether or not "
-        "this is ticked."
+        "Anyone who has a story’s link, or scans its code in the book, can hear that confirmed story in their own "
+        "voice, without signing in. Without this every such link stops at once."
     ),
 }
 ERASURES_OFFERED: dict[str, str] = {Consent.Kind.CONVERSATIONS: "erase_words", Consent.Kind.AUDIO: "erase_recordings"}

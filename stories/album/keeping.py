@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection
 from datetime import timedelta
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -25,6 +25,10 @@ UNDO_DAYS = 30
 class Added(NamedTuple):
     photo: Photo
     is_new: bool
+
+
+def picture_in(file: IO[bytes] | Any) -> photos.Photo:
+    return photos.clean(file, most_megabytes=photos.MAX_SCAN_MEGABYTES)
 
 
 def add(
