@@ -1,6 +1,5 @@
 """The album's part in export, erasure and retraction."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,18 +10,21 @@ from core.models import Elder, Span
 from memory.graph import reading as graph
 from memory.graph.models import Entity, Evidence, Mend
 from providers.text import fold
-from stories.album import keeping, reading
-from stories.album.models import PersonPhoto, Photo
+from stories.album import reading
+from stories.album.models import PersonPhoto
 
 
 def export(scope: Scope) -> dict[str, Any]:
-    story_ids, names = defaultdict(list), defaultdict(list)
-    for placing in reading.placings(scope).order_by("created_at"):
-        story_ids[placing.photo_id].append(placing.thread_id)
-    for person, tag in reading.tags(scope, graph.people(scope)):
-        names[tag.photo_id].append(person.name)
-    rows = reading.photos(scope).values("id", "caption", "when", "added_by")
-    return {"album": [{**row, "story_ids": story_ids[row["id"]], "people": names[row["id"]]} for row in rows]}
+    return {
+        "album": [
+            {
+                **{name: getattr(one.photo, name) for name in ("id", "caption", "when", "added_by")},
+                "story_ids": [thread.pk for thread in one.stories],
+                "people": [person.name for person in one.people],
+            }
+            for one in reading.described(scope, reading.photos(scope))
+        ]
+    }
 
 
 def portable_tags(scope: Scope) -> QuerySet[PersonPhoto]:
@@ -31,7 +33,8 @@ def portable_tags(scope: Scope) -> QuerySet[PersonPhoto]:
 
 
 def erase(elder: Elder) -> None:
-    keeping.erase(Photo.objects.filter(elder=elder))
+    """The pictures are the family's, and stay until they are deleted or she is removed. The names were her words."""
+    PersonPhoto.objects.filter(photo__elder=elder).delete()
 
 
 def rebuild(elder: Elder, retracted: Sequence[Span]) -> None:

@@ -118,25 +118,25 @@ def restore(scope: Scope, photo_id: UUID) -> Photo:
 @transaction.atomic
 def erase_deleted(scope: Scope) -> None:
     scope = locked(scope, Purpose.EDIT)
-    erase(reading.photos(scope, deleted=True))
+    _erase(reading.photos(scope, deleted=True))
     audit.record(scope, "photos.erased")
 
 
 @transaction.atomic
 def erase_expired() -> None:
-    erase(Photo.objects.filter(deleted_at__lt=clock.now() - timedelta(days=UNDO_DAYS)))
-
-
-def erase(doomed: QuerySet[Photo]) -> None:
-    for photo in doomed.select_related("elder").select_for_update(of=["self"]):
-        ledger.record("photo", photo.elder, photo=photo.pk)
-        photos.discard([photo.image.name or ""])
-        photo.delete()
+    _erase(Photo.objects.filter(deleted_at__lt=clock.now() - timedelta(days=UNDO_DAYS)))
 
 
 def follow_merge(kept: StoryThread, gone: StoryThread) -> None:
     there = StoryPhoto.objects.filter(thread=kept).values("photo")
     StoryPhoto.objects.filter(thread=gone).exclude(photo__in=there).update(thread=kept)
+
+
+def _erase(doomed: QuerySet[Photo]) -> None:
+    for photo in doomed.select_related("elder").select_for_update(of=["self"]):
+        ledger.record("photo", photo.elder, photo=photo.pk)
+        photos.discard([photo.image.name or ""])
+        photo.delete()
 
 
 def _check_consent(scope: Scope) -> None:

@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from core.access import Scope
 from core.errors import NotFound
+from memory.graph import reading as graph
 from memory.graph import renaming
 from memory.graph.reading import Node
 from providers.text import fold
 from stories import reading as stories
 from stories.album.models import PersonPhoto, Photo, StoryPhoto
+from stories.models import StoryThread
+
+
+@dataclass
+class Described:
+    photo: Photo
+    stories: list[StoryThread] = field(default_factory=list)
+    people: list[Node] = field(default_factory=list)
 
 
 def photos(scope: Scope, *, deleted: bool = False) -> QuerySet[Photo]:
@@ -60,3 +70,13 @@ def by_person(scope: Scope, people: Iterable[Node]) -> dict[UUID, list[Photo]]:
         if tag.photo not in found[person.id]:
             found[person.id].append(tag.photo)
     return found
+
+
+def described(scope: Scope, wanted: Iterable[Photo]) -> list[Described]:
+    found = {photo.pk: Described(photo) for photo in wanted}
+    for placing in placings(scope).filter(photo__in=found).select_related("thread").order_by("created_at"):
+        found[placing.photo_id].stories.append(placing.thread)
+    for person, tag in tags(scope, graph.people(scope)):
+        if tag.photo_id in found and person not in found[tag.photo_id].people:
+            found[tag.photo_id].people.append(person)
+    return list(found.values())

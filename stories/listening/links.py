@@ -41,6 +41,10 @@ class Standing:
         return bool(self.telling and self.telling.turns and not self.missing_consents)
 
     @property
+    def works(self) -> bool:
+        return self.link is not None and self.can_play
+
+    @property
     def url(self) -> str | None:
         return address(self.link) if self.link else None
 
@@ -96,6 +100,12 @@ def standing(scope: Scope, thread_id: UUID) -> Standing:
     revision = _wording(scope, thread, link)
     telling = takes.tellings(scope, [revision])[revision.pk] if revision else None
     return Standing(link, bool(made) and not link, revision, telling, missing_consents(scope))
+
+
+def live(scope: Scope) -> list[VoiceLink]:
+    """Those not revoked, of the stories that this viewer has."""
+    found = _links(scope).filter(revoked_at=None, revision__thread__in=reading.threads(scope))
+    return list(found.select_related("revision__thread"))
 
 
 @transaction.atomic

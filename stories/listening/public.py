@@ -11,7 +11,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
-from core import playback
 from core.errors import NotFound, Throttled
 from core.portal.pages import View
 from core.throttle import Limit, client_address
@@ -62,4 +61,4 @@ def listen(request: HttpRequest, token: str) -> HttpResponse:
 @_public
 def voice(request: HttpRequest, token: str) -> HttpResponse:
     _scope, _thread, telling = links.opened(token)
-    return playback.ranged(request, sound.mp3(telling.turns), "audio/mpeg")
+    return sound.respond(request, telling.turns)

@@ -73,15 +73,11 @@ def _said_whole(sentences: Iterable[StorySentence]) -> set[UUID]:
         for span in _hers(sentence):
             if not sentence.written_by or _keeps(sentence.text, overlays.shown(span.turn, span.start, span.end)):
                 cited[span.turn].append(span)
-    return {turn.pk for turn, spans in cited.items() if _has_sound(turn) and _covered(turn, spans)}
+    return {turn.pk for turn, spans in cited.items() if overlays.audible(turn) and _covered(turn, spans)}
 
 
 def _hers(sentence: StorySentence) -> list[Span]:
     return [span for span in sentence.spans.all() if span.turn.speaker == Speaker.ELDER]
-
-
-def _has_sound(turn: Turn) -> bool:
-    return overlays.audible(turn) and turn.audio_start_ms is not None and turn.audio_end_ms is not None
 
 
 def _covered(turn: Turn, spans: list[Span]) -> bool:
