@@ -38,6 +38,7 @@ FEATURES = [
     "companion.care",
     "companion.guide",
     "companion.imports",
+    "companion.imports.audio",
     "companion.privacy",
     "companion.safety",
     "stories.album",

@@ -68,6 +68,8 @@ def erase_recordings(scope: Scope) -> None:
     scope = locked(scope, Purpose.MANAGE)
     ledger.record("recordings", scope.elder)
     recordings.delete(Recording.objects.filter(conversation__elder=scope.elder))
+    for erase in recordings.on_erase_all:
+        erase(scope.elder)
     audit.record(scope, "recordings.erased")
 
 

@@ -1,5 +1,6 @@
 """Her voice, turn by turn."""
 
+from collections.abc import Callable
 from functools import partial
 from uuid import UUID
 
@@ -11,13 +12,19 @@ from django.db.models import QuerySet
 from core import overlays
 from core.access import Scope, locked
 from core.errors import NotFound
-from core.models import Recording, Turn
+from core.models import Elder, Recording, Turn
 
 OGG_OPUS = "audio/ogg; codecs=opus"
 
+on_erase_all: list[Callable[[Elder], None]] = []
+"""Each erases sound of hers that is not a turn's yet."""
 
-def keep(scope: Scope, turn: Turn, ogg_opus: bytes, duration_ms: int) -> None:
-    """Call it outside any transaction: storage may be slow, and her words are saved already."""
+
+def keep(scope: Scope, turn: Turn, ogg_opus: bytes, duration_ms: int, *, start_ms: int = 0) -> None:
+    """Call it outside any transaction: storage may be slow, and her words are saved already.
+
+    The file holds this turn and nothing else. `start_ms` is its place in the imported recording that it was cut from.
+    """
     if not scope.hears_voice:
         return
     recording = Recording(conversation_id=turn.conversation_id, content_type=OGG_OPUS)
@@ -28,7 +35,8 @@ def keep(scope: Scope, turn: Turn, ogg_opus: bytes, duration_ms: int) -> None:
             still_there = Turn.objects.filter(pk=turn.pk, erasures=0)
             if locked(scope, scope.purpose).hears_voice and still_there.exists():
                 recording.save()
-                kept = bool(still_there.update(recording=recording, audio_start_ms=0, audio_end_ms=duration_ms))
+                place = {"audio_start_ms": start_ms, "audio_end_ms": start_ms + duration_ms}
+                kept = bool(still_there.update(recording=recording, **place))
     finally:
         if not kept:
             recording.file.delete(save=False)

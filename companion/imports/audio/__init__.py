@@ -1,0 +1,1 @@
+"""Old recordings: decoded, cut at pauses, recognised, and marked by voice."""

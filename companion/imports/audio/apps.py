@@ -1,0 +1,19 @@
+from django.apps import AppConfig
+
+
+class AudioConfig(AppConfig):
+    name = "companion.imports.audio"
+
+    def ready(self) -> None:
+        from companion.imports import causes, kinds, life
+        from companion.imports.audio import keeper, kind, transcribing, uploading
+        from companion.imports.models import Import
+        from core import jobs, keepers, recordings, schedule
+
+        kinds.registered[kind.Recording.name] = kind.Recording()
+        causes.WORDINGS.update(kind.WORDINGS)
+        keepers.registered.append(keeper)
+        recordings.on_erase_all.append(keeper.erase_sound)
+        jobs.handlers[transcribing.STEP] = life.handler(transcribing.step, Import.State.UPLOADED)
+        jobs.heavy.add(transcribing.STEP)
+        schedule.every(3600, uploading.drop_abandoned)

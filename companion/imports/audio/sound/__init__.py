@@ -1,0 +1,1 @@
+"""From a file to passages of speech. Free of Django."""

@@ -1,0 +1,5 @@
+from django.urls import URLPattern
+
+elder_patterns: list[URLPattern] = []
+urlpatterns: list[URLPattern] = []
+api_patterns: list[URLPattern] = []
