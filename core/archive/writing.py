@@ -92,15 +92,18 @@ def _copy_media(dump: Dump, archive: ZipFile) -> None:
                         shutil.copyfileobj(source, copy)
 
 
-def _place_media(readable: dict[str, Any], dump: Dump) -> list[str]:
-    """Gives each turn the path of its sound, and returns the photos' paths."""
+def _place_media(readable: dict[str, Any], dump: Dump) -> list[dict[str, str]]:
+    """Gives each turn the path of its sound and each of the album's photos its own, and returns all the pictures."""
     files = {recording["id"]: recording["file"] for recording in dump["core.recording"]}
     sounds = {turn["id"]: files.get(turn["recording_id"], "") for turn in dump["core.turn"]}
     for conversation in readable["conversations"]:
         for turn in conversation["turns"]:
             turn["audio"] = sounds.get(turn["id"], "")
+    paths = {photo["id"]: photo["image"] for photo in dump.get("album.photo", [])}
+    for photo in readable.get("album", []):
+        photo["file"] = paths.get(photo["id"], "")
     return [
-        row[field]
+        {"file": row[field], "caption": row.get("caption", ""), "when": row.get("when", "")}
         for label, table in portable.listed.items()
         for field in tables.file_fields(table.model)
         for row in sorted(dump[label], key=lambda row: row["created_at"])
