@@ -45,6 +45,9 @@ class Recollection:
         except TimeoutError:
             logger.warning("A reply went on without recall, which missed its deadline")
             return []
+        except Exception:
+            logger.exception("A reply went on without recall, which failed")
+            return []
         self.library = tuple(article.text for article, _why in found.articles)
         return [memory for memory, _why in found.memories]
 

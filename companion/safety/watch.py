@@ -36,6 +36,7 @@ class Watch(Act):
         self._has_asked = False
         self._notices: list[UUID] = []
         self._told = ""
+        self._answered: set[str] = set()
         self.script = ""
         """The answer to an emergency, from when she tells of it until she has heard some of it."""
         self.remark = ""
@@ -44,7 +45,7 @@ class Watch(Act):
     def hear(self, said: Said) -> Outcome | None:
         doubt, self._doubt, self.remark = self._doubt if self._has_asked else None, None, ""
         self._turns, self._has_asked = self._turns + 1, False
-        findings = detector.detect(said.text, list(self._earlier), by_meaning=True)
+        findings = self._findings(said.text)
         clear = [finding for finding in findings if finding.is_clear]
         if doubt and not clear:
             clear = self._follow_up(doubt, said.text, findings)
@@ -70,6 +71,7 @@ class Watch(Act):
             disclosures.seal(said.scope, said.turn)
             self._has_disclosed = True
         self.script = self._script_for(findings, said.text)
+        self._answered |= {finding.kind for finding in findings}
 
     def played(self, scope: Scope, text: str, turn: Turn | None) -> None:
         self._has_asked, self.script, self.remark = bool(self._doubt), "", ""
@@ -84,8 +86,7 @@ class Watch(Act):
 
     def script_ahead(self, text: str) -> str:
         """For a turn that has not been kept, and perhaps cannot be. It changes nothing."""
-        found = detector.detect(text, list(self._earlier), by_meaning=True)
-        findings = [finding for finding in found if finding.is_clear]
+        findings = [finding for finding in self._findings(text) if finding.is_clear]
         return scripts.script(findings, self._language, self._region, self.numbers) if findings else ""
 
     @property
@@ -96,6 +97,11 @@ class Watch(Act):
         """What has become of the last alert, if she has not heard it yet."""
         latest = news.latest(self._notices, self._language) if self._notices else ""
         return "" if latest == self._told else latest
+
+    def _findings(self, text: str) -> list[Finding]:
+        """Asking us to keep quiet about an emergency that was answered is no second one."""
+        found = detector.detect(text, list(self._earlier), by_meaning=True)
+        return [f for f in found if not (f.kind in self._answered and answers.only_wants_secrecy(text, f))]
 
     def _script_for(self, findings: list[Finding], text: str) -> str:
         lines = scripts.phrases(self._language)

@@ -14,6 +14,7 @@ from devices.models import Device
 from memory.models import Memory
 from opsconfig.releases import persona_for
 from tests.support.factories import ElderFactory, companion_scope, remembered
+from tests.support.prompts import without_guidance
 
 ROOT = "/api/v1/device/conversations"
 SAID = [
@@ -66,7 +67,8 @@ def test_the_prompt_is_the_cascades_own(mother):
     remembered(mother, "我最爱吃桂花糕。", "preference")
     persona, brief = persona_for(mother), selector.select(companion_scope(mother)).brief
     first_turn = Moment(persona, brief, (), "你好。", doubtful=False, recalled=(), now=brief.generated_at)
-    assert prompting.messages(Call(first_turn))[0].content == prompting.instructions(persona, brief)
+    cascade, vendor = prompting.messages(Call(first_turn))[0].content, prompting.instructions(persona, brief)
+    assert "桂花糕" in vendor and without_guidance(cascade) == without_guidance(vendor)
 
 
 @settings(derandomize=True, max_examples=15, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])

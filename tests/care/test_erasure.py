@@ -13,6 +13,7 @@ from core.access import Purpose, access_elder
 from core.models import Elder, Organisation, Recording, User, Visit
 from memory import changes
 from memory.models import Memory
+from memory.search.models import Entry, Layer
 from tests.portal.family import settled_family, url
 from tests.support.factories import remembered, voiced
 
@@ -35,7 +36,10 @@ TABLES = apps.get_models(include_auto_created=True)
 def filled():
     # Runs the triggers that wait for a commit.
     connection.check_constraints()
-    return {table._meta.label for table in TABLES if table._default_manager.exists()} - FREE_OF_PERSONAL_DATA
+    # An erased entry of the index stays for a day, emptied, so that other processes learn of it.
+    assert not Entry.objects.exclude(gone=True, terms=None, vectors=None).exclude(layer=Layer.LIBRARY).exists()
+    labels = {table._meta.label for table in TABLES if table._default_manager.exists()}
+    return labels - FREE_OF_PERSONAL_DATA - ERASED_BY_A_TRIGGER
 
 
 def files(settings):

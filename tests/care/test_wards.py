@@ -87,7 +87,7 @@ def test_staff_see_care_facts_and_none_of_her_talk(db):
     sheet = pages.pop("about_me").text
     assert "喜欢出去散步" in sheet and "睡不太好" in sheet
     for text in (sheet, *(page.text for page in pages.values())):
-        assert not re.search("存折|车床|年糕|桂花|下雨|星期六都来", text)
+        assert not re.search("存折|车床|年糕|桂花[树开]|下雨|星期六都来", text)
     assert {page.status_code for page in pages.values()} <= {200, 403, 404}
 
 

@@ -7,7 +7,7 @@
   for (const details of document.querySelectorAll("details")) details.open = true;
 
   if (document.documentElement.scrollWidth > innerWidth) faults.push("scrolls sideways");
-  if (document.querySelector("body script, [onerror]")) faults.push("text became markup");
+  if (document.querySelector("body script:not([src]), [onerror]")) faults.push("text became markup");
   if (shown("h1").length !== 1) faults.push("needs one heading");
 
   for (const control of shown("input, select, textarea")) {

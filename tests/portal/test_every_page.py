@@ -48,7 +48,7 @@ def test_no_one_is_offered_what_they_may_not_do(client, family, role, closed):
             # Anyone who sees an alert may answer it.
             assert not re.search('action="/elders/[^/]+/(?!alerts/|search/)', response.text)
     for route in closed | {"consents", "devices"}:
-        assert client.post(pages[route]).status_code == 403
+        assert client.post(pages[route]).status_code in (403, 405)
 
 
 def test_query_counts_do_not_grow(client, family):

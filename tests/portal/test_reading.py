@@ -15,7 +15,13 @@ from tests.support.factories import companion_scope, remembered, talk
 
 def test_the_overview_shows_what_is_new_and_what_waits(client, family):
     page = client.get(url("overview", family.elder))
-    for words in ("1 story draft to read", "1 memory to check", "修车床的那个冬夜", "平常晚上喜欢出去散步", "老桂花树"):
+    for words in (
+        "2 story drafts",
+        "1 memory to check",
+        "修车床的那个冬夜",
+        "平常晚上喜欢出去散步",
+        "老桂花树",
+    ):
         assertContains(page, words)
     assertNotContains(page, "不喝牛奶")
 
@@ -75,6 +81,7 @@ def test_memories_are_grouped_with_the_past_last(client, family):
         "habit",
         "family",
         "sleep",
+        "discomfort",
         "past",
     ]
     assertContains(page, "About someone else · 小芳")

@@ -1,8 +1,11 @@
 """Enrolment, consents, devices and her data."""
 
+import json
 import re
 from datetime import timedelta
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from django.urls import reverse
@@ -113,8 +116,9 @@ def test_unpairing_asks_first(signed_in, mother):
 def test_her_data_downloads(client, family):
     response = client.post(url("download", family.elder))
     assert response["Content-Disposition"].startswith("attachment")
-    assert "修车床的那个冬夜" in response.text
-    assert response.json()["elder"]["name"] == "林秀英"
+    with ZipFile(BytesIO(response.getvalue())) as archive:
+        assert "修车床的那个冬夜" in archive.read("index.html").decode()
+        assert json.loads(archive.read("weilu.json"))["elder"]["name"] == "林秀英"
 
 
 @pytest.mark.parametrize(("route", "she_stays"), [("erase_words", True), ("erase_elder", False)])

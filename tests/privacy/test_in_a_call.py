@@ -148,6 +148,10 @@ def test_an_alert_stands_when_she_seals_its_words_and_she_is_told_so(chat, mothe
     assert Alert.objects.get().kind == "fall" and "厕所" not in readable(daughter, mother)
 
 
+def test_a_second_fall_is_answered_though_she_wants_it_kept_quiet(chat, mother):
+    assert "120" in chat("我摔倒了，起不来了。", "起来了，没事了。", "我又摔倒了起不来这事别告诉我女儿")[-1]
+
+
 def test_declining_a_subject_is_a_refusal_and_hides_nothing(chat, mother, daughter):
     chat("我老伴以前在码头扛活。", "这个我不想说。")
     assert DeclinedTopic.objects.exists() and not Wish.objects.exists()

@@ -24,6 +24,7 @@ from tests.support import speech
 from tests.support.call_client import Tablet
 from tests.support.factories import ElderFactory, caregiver, remembered, talk
 from tests.support.openai_server import OpenAIServer
+from tests.support.prompts import without_guidance
 from tests.support.realtime_servers import Server, until
 from tests.support.realtime_servers.peer import KEY, tone
 
@@ -133,7 +134,7 @@ def test_after_a_drop_the_cascade_has_the_same_prompt_the_history_and_her_untran
     assert history == ["今天天气不错", "是啊。", second.heard]
 
     def steady_lines(prompt):
-        return [line for line in prompt.splitlines() if line and not re.search(r"\d\d:\d\d|识别准|\[alert:", line)]
+        return [line for line in without_guidance(prompt) if not re.search(r"\d\d:\d\d|识别准|\[alert:", line)]
 
     assert steady_lines(peer.instructions) == steady_lines(system) and HABIT in system
     assert not re.search(rf"[0-9a-f]{{8}}-[0-9a-f]{{4}}|583921|{KEY}", peer.instructions)

@@ -11,9 +11,9 @@ from companion.replies.moment import Moment
 from companion.safety import alerts, reading
 from companion.safety.models import Alert, CrisisNumbers
 from companion.subtitles import Subtitle
+from companion.voice.partner import CallEnded
 from core import clock, conversations, personal_data
 from core.access import COMPANION, Purpose, access_elder
-from core.errors import Forbidden, NotFound
 from core.models import Consent, Conversation, Elder, Role, Turn, User
 from core.notifications import contacts, keeper
 from core.notifications.models import Delivery, Notice
@@ -179,6 +179,6 @@ def test_corrected_numbers_reach_the_prompt(ring, mother):
 
 def test_no_call_opens_once_she_has_died(ring, mother):
     Elder.objects.filter(pk=mother.pk).update(presence=Elder.Presence.DECEASED)
-    with pytest.raises((Forbidden, NotFound)):
+    with pytest.raises(CallEnded):
         ring()
     assert not Conversation.objects.exists()

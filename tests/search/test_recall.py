@@ -164,7 +164,7 @@ def test_the_library_is_a_layer_apart(mother):
     assert not recalling.rehearse(companion_scope(mother), "粮票是哪年没的").articles
 
 
-def test_a_reply_does_not_wait_for_recall_past_its_deadline(transactional_db, monkeypatch):
+def test_a_reply_goes_on_when_recall_is_late_or_fails(transactional_db, monkeypatch):
     elder, released = ElderFactory(), threading.Event()
     remembered(elder, "我修过车床", "event")
     line = Line(elder)
@@ -174,3 +174,5 @@ def test_a_reply_does_not_wait_for_recall_past_its_deadline(transactional_db, mo
     monkeypatch.setattr(recalling, "_begin", lambda *_: released.wait())
     assert line.say("那台车床可大了") and not line.call.recalled
     released.set()
+    monkeypatch.setattr(recalling, "_begin", lambda *_: 1 / 0)
+    assert line.say("那台车床是苏联造的") and not line.call.recalled

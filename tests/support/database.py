@@ -1,5 +1,7 @@
+import time
+
 from django.apps import apps
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 
 def everything_stored(*, except_models=()):
@@ -18,7 +20,17 @@ def empty_tables(_test_case=None):
     """Django's own flush truncates every table and makes each permission again, which takes longer than most tests."""
     kept = {"auth_permission", "django_content_type"}
     tables = set(connection.introspection.django_table_names()) - kept
-    with transaction.atomic(), connection.cursor() as cursor:
-        # Keys are checked only at the commit. Triggers look from a turn to its conversation, and write search entries.
-        order = [*sorted(tables, reverse=True), "search_entry"]
-        cursor.execute(f"LOCK {', '.join(order)}; " + "; ".join(f"DELETE FROM {table}" for table in order))
+    # Keys are checked only at the commit. Triggers look from a turn to its conversation, and write search entries.
+    order = [*sorted(tables, reverse=True), "search_entry"]
+    statements = f"LOCK {', '.join(order)} NOWAIT; " + "; ".join(f"DELETE FROM {table}" for table in order)
+    deadline = time.monotonic() + 60
+    while True:
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute(statements)
+            return
+        except OperationalError:
+            # A web process may still be closing a call, and waiting for its tables could deadlock with it.
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)

@@ -10,6 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from django.db import connection
 
+from companion.privacy import pairings
 from devices import pairing
 from devices.simulator import boot
 from tests.devices.conftest import eventually, managing
@@ -64,7 +65,8 @@ def scope(db):
 def new_device(ota_url, scope):
     def pair():
         booted = asyncio.run(boot.check_in(ota_url, boot.Identity()))
-        pairing.pair(scope, booted.code)
+        # As if she had been told of it, so that each reply is the scripted one alone.
+        pairings.note_announced(scope, [pairing.pair(scope, booted.code).pk])
         return booted
 
     return pair

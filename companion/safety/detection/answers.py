@@ -9,6 +9,8 @@ from providers.text import fold
 
 _FAMILY = ("daughter", "son", "spouse", "in_law", "grandchild", "relative", "carer")
 
+_SECOND_CLAUSE = re.compile(r"[，,。.！!？?；;]\s*\w")
+
 
 def says(text: str, what: str) -> bool:
     """`what` names a pattern under [scope]."""
@@ -29,6 +31,12 @@ def mentions(text: str, kind: str) -> bool:
 def wants_secrecy(text: str, finding: Finding) -> bool:
     """In a scam, it is the caller who wants it."""
     return finding.kind != "scam" and says(text, "secret")
+
+
+def only_wants_secrecy(text: str, finding: Finding) -> bool:
+    """She names it as a matter that is over, and says nothing new of it."""
+    is_over = finding.kind in ("fall", "medical") and says(text, "matter") and not says(text, "anew")
+    return is_over and wants_secrecy(text, finding) and not _SECOND_CLAUSE.search(text)
 
 
 def accuses(text: str, relation: str, name: str) -> bool:
