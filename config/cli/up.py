@@ -55,6 +55,7 @@ def run(arguments: list[str]) -> None:
         supervisor.add(Child("The courier", ["config.embedded.courier"], locks, WITHOUT_POOL))
         supervisor.add(Child("The worker", ["config.embedded.background", "worker"], locks, FOR_CELERY))
         supervisor.add(Child("The scheduler", ["config.embedded.background", "scheduler"], locks, FOR_CELERY))
+        supervisor.add(Child("The media worker", ["config.embedded.background", "media"], locks, FOR_CELERY))
 
         print(f"\nWeilu is ready at {address}\n\n{welcome}\nIts data is in {home()}. Ctrl-C stops it.", flush=True)
         stack.callback(say, "Stopping...")
