@@ -21,6 +21,8 @@ from stories import reading as stories
 from stories.album import keeper as album_keeper
 from stories.album import reading as album
 from stories.album.models import PersonPhoto, Photo, StoryPhoto
+from stories.books import plan as book
+from stories.books.models import Book, Chapter, Entry
 from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
 
 AS_THE_SCOPE_GIVES_THEM = (
@@ -42,6 +44,9 @@ def list_tables() -> None:
     register(Mend, renaming.mends)
     register(Photo, album.photos)
     register(StoryPhoto, album.placings)
+    register(Book, book.books)
+    register(Chapter, book.chapters)
+    register(Entry)
     register(PersonPhoto, album_keeper.portable_tags)
     register(ExtractionRun, left_out=("rejections",))
     for model in AS_THE_SCOPE_GIVES_THEM:

@@ -21,7 +21,11 @@ def respond(request: HttpRequest, scope: Scope) -> FileResponse:
     audit.record(scope, "elder.exported")
     file.seek(0)
     day = clock.now().astimezone(scope.elder.zone).date()
-    response = FileResponse(file, as_attachment=True, filename=f"weilu-{day}.zip")
+    return attachment(request, file, f"weilu-{day}.zip")
+
+
+def attachment(request: HttpRequest, file: IO[bytes], name: str) -> FileResponse:
+    response = FileResponse(file, as_attachment=True, filename=name)
     if isinstance(request, ASGIRequest):
         # Under ASGI, Django would first read a plain file into memory, whole.
         response.streaming_content = _chunks(file)

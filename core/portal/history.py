@@ -36,6 +36,8 @@ WORDINGS = {
     "reminder.added": _("Added a reminder"),
     "reminder.removed": _("Removed a reminder"),
     "alert.acknowledged": _("Answered an alert"),
+    "book.arranged": _("Changed the book's cover or contents"),
+    "book.made": _("Made the book"),
     "boundary.added": _("Listed a topic to avoid, or someone who has died"),
     "boundary.removed": _("Took something off the topics to avoid"),
     "question.sent": _("Sent a question or a photo"),
