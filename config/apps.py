@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.module_loading import import_string
 
 
 class ProjectConfig(AppConfig):
@@ -7,6 +8,9 @@ class ProjectConfig(AppConfig):
     def ready(self) -> None:
         # Nudges sent from any process must go to our broker.
         import config.celery  # noqa: F401
-        from config import portable
+        from config import demo, portable
+        from core import jobs
 
         portable.list_tables()
+        jobs.handlers[demo.VOICE_JOB] = lambda job: import_string("config.demo.voice.read_aloud")(job)
+        jobs.heavy.add(demo.VOICE_JOB)

@@ -6,11 +6,12 @@ LATER = """
 from datetime import timedelta
 from companion import intake
 from core import clock, jobs
-from core.models import Elder, Turn
+from core.models import Turn
 from memory.models import Memory
 with clock.at(clock.now() + intake.ABANDONED_AFTER + timedelta(seconds=1)):
     intake.sweep()
-    jobs.drain(Elder.objects.get())
+    call = Turn.objects.filter(text__contains="越剧").first().conversation_id
+    jobs.run(jobs.waiting().get(kind=intake.EXTRACT, target_id=call).pk)
 print(Turn.objects.filter(text__contains="越剧", speaker="elder").count())
 print(Memory.objects.filter(content__contains="越剧").count())
 """

@@ -21,7 +21,7 @@ from core.models import Elder
 from devices import identity, pairing
 call_command("demo")
 device, token = identity.admit("127.0.0.1")
-pairing.pair_as_operator(Elder.objects.get(), device.code)
+pairing.pair_as_operator(Elder.objects.get(handle="demo"), device.code)
 print(token)
 """
 

@@ -1,0 +1,3 @@
+"""The invented family of `weilu up --demo`."""
+
+VOICE_JOB = "demo.voice"
