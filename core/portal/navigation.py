@@ -44,6 +44,7 @@ LIFE = (
     Section("search", _("Search"), _("Find something that they said"), _family),
     Section("profile", _("Profile"), _("Their life on one page"), _family),
     Section("persons", _("People in their life"), _("Everyone they speak of"), _family),
+    Section("book", _("The book"), _("Their stories, to print and to give"), _family),
     Section("album", _("Photo album"), _("Old photos, with their stories"), _family),
     Section("timeline", _("Timeline"), _("What is told, and what is not yet"), _family),
     Section("questions", _("Ask them"), _("Send a question or a photo"), _family),

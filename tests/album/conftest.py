@@ -1,0 +1,1 @@
+from tests.portal.conftest import client, signed_in  # noqa: F401
