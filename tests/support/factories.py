@@ -4,6 +4,7 @@ import factory
 import numpy as np
 from django.db import transaction
 
+from companion.grounding.secrets import find_secrets
 from companion.safety.models import Usage
 from core import conversations, recordings
 from core.access import COMPANION, Purpose, access_elder
@@ -77,7 +78,7 @@ def talk(elder, *lines, **turn_fields):
     conversation = conversations.begin(companion_scope(elder), SourceKind.CALL)
     for line in lines:
         speaker, text = (Speaker.ELDER, line) if isinstance(line, str) else line
-        conversations.add_turn(conversation, speaker, text, **turn_fields)
+        conversations.add_turn(conversation, speaker, text, **{"secrets": find_secrets(text), **turn_fields})
     conversations.end(conversation.pk)
     conversation.refresh_from_db()
     return conversation
