@@ -36,6 +36,10 @@ class Kind(ABC):
     def stored(self, scope: Scope, source: Import, turns: Sequence[Turn]) -> None:  # noqa: B027
         """One part's turns exist, with their offsets. Outside any transaction, and perhaps twice."""
 
+    def notice(self, source: Import) -> str:
+        """What whoever imported it from the command line should know."""
+        return ""
+
     def clear(self, source: Import) -> None:  # noqa: B027
         """Under her lock, once it is done, has failed or is undone: delete the kind's working rows and files."""
 

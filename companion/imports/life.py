@@ -156,7 +156,7 @@ def _examined(scope: Scope, file: IO[bytes], name: str, fields: dict[str, Any]) 
     kind = kinds.recognise(file)
     if size > kind.largest:
         raise Unreadable("too_large", megabytes=kind.largest // MEGABYTE)
-    name = conversations.storable(PureWindowsPath(name).name)[-200:]
+    name = " ".join(conversations.storable(PureWindowsPath(name).name).split())[-200:]
     source = Import(elder=scope.elder, uploaded_by=scope.user, kind=kind.name, name=name, size=size, **fields)
     kind.examine(scope, source, file)
     file.seek(0)

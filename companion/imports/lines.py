@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+ASKER = "?"
+"""The label of lines that read as questions put to her, in a file that names no speakers."""
+
 
 @dataclass(slots=True)
 class Line:

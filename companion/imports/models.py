@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from companion.imports import causes
 from core.models import Conversation, Elder, Row, User
 
 
@@ -50,6 +51,10 @@ class Import(Row):
     @property
     def percent(self) -> int:
         return min(100 * self.done // self.total, 100) if self.total else 0
+
+    @property
+    def message(self) -> str:
+        return causes.word(self.cause, self.detail) if self.cause else ""
 
     @property
     def is_busy(self) -> bool:

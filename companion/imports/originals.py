@@ -5,9 +5,12 @@ from functools import partial
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 
 from companion.imports.models import Import, Part
 from core.access import Scope
+from core.errors import NotFound
 from core.models import Elder, Mark
 
 RECORDING = "recording"
@@ -19,6 +22,15 @@ def may_have(scope: Scope, source: Import) -> bool:
         return False
     marks = Mark.objects.filter(turn__conversation__import_part__source=source).exclude(kind=Mark.Kind.MENDED)
     return (source.kind != RECORDING or scope.hears_voice) and not marks.exists()
+
+
+def respond(scope: Scope, source: Import) -> HttpResponse:
+    """Always as a download, whatever its name claims that it is."""
+    if not (may_have(scope, source) and default_storage.exists(str(source.original.name))):
+        raise NotFound
+    headers = {"Content-Disposition": str(content_disposition_header(True, source.name))}
+    with source.original.open("rb") as file:
+        return HttpResponse(file.read(), "application/octet-stream", headers=headers)
 
 
 def discard(source: Import) -> None:

@@ -13,7 +13,7 @@ EXCERPT = 160
 MOST_SPEAKERS = 200
 
 
-def of(lines: Sequence[Line]) -> dict[str, Any]:
+def of(lines: Sequence[Line], left_out: Sequence[str] = ()) -> dict[str, Any]:
     """For `Import.preview`. Whoever says most comes first."""
     turns = Counter(line.label for line in lines)
     characters: Counter[str] = Counter()
@@ -30,6 +30,7 @@ def of(lines: Sequence[Line]) -> dict[str, Any]:
             {"label": label, "turns": turns[label], "characters": count, "sample": _excerpt(lines, samples[label])}
             for label, count in characters.most_common(MOST_SPEAKERS)
         ],
+        "left_out": [_excerpt([Line("", text)], 0) for text in left_out[:OPENING_LINES]],
         "opening": [
             {"label": line.label, "start_ms": line.start_ms, "text": _excerpt(lines, index)}
             for index, line in enumerate(lines[:OPENING_LINES])

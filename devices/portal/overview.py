@@ -9,6 +9,7 @@ from companion.care import reminders
 from companion.portal.views import described
 from core import conversations, invitations
 from core.access import Purpose, Scope
+from core.models import SourceKind
 from core.portal.pages import SignedInRequest, elder_page, show
 from devices import glances
 from devices.portal import badges
@@ -38,7 +39,7 @@ def overview(request: SignedInRequest, scope: Scope) -> HttpResponse:
         consented=glance.was_asked,
         paired=glance.paired or scope.elder.ward_id is not None,
         alone=invitations.caregivers(scope).count() == 1,
-        last_talk=next(iter(described(scope, list(talks[:1]))), None),
+        last_talk=next(iter(described(scope, list(talks.filter(kind=SourceKind.CALL)[:1]))), None),
         working=summaries.unextracted(talks).exclude(ended_at=None).exists(),
         doubtful_memories=memories.doubtful(scope).count(),
         drafts=stories.threads(scope).filter(latest__status=StoryRevision.Status.DRAFT).count(),
