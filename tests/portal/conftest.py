@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from tests.portal.family import settled_family
+from tests.portal.family import plain_family
 
 
 @pytest.fixture
@@ -18,6 +18,6 @@ def signed_in(client, daughter):
 @pytest.fixture
 def family(db, client):
     """The daughter is signed in."""
-    family = settled_family()
+    family = plain_family()
     client.force_login(family.daughter)
     return family

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 
 from django.urls import reverse
 
@@ -36,7 +37,12 @@ class Family:
     memory: Memory
     thread: StoryThread
     device: Device
-    furnished: dict
+
+    @cached_property
+    def furnished(self):
+        """Something on every feature's pages. It takes a while, so only the tests that ask get it."""
+        with days_ago(1):
+            return furnishings.furnish(self.elder, self.daughter)
 
     def pages(self):
         """Every page that the daughter can open, by route."""
@@ -82,6 +88,12 @@ def days_ago(days):
 
 
 def settled_family():
+    family = plain_family()
+    assert family.furnished
+    return family
+
+
+def plain_family():
     elder = ElderFactory(address="林奶奶", birth_year=1943, consents=["conversations", "family", "health"])
     daughter = caregiver(elder)
     brother = Access.objects.get(membership__user=caregiver(elder, Role.READER, False, name="建国"))
@@ -110,10 +122,8 @@ def settled_family():
         thread = review.revise(scope, thread.pk, version=thread.version, title=thread.title, sentences=wordings)
     for earlier in conversations.talks(scope):
         worked_through(earlier, earlier.turns.first())
-    with days_ago(1):
-        furnished = furnishings.furnish(elder, daughter)
     conversation, memory = _evening_call(elder)
-    return Family(elder, daughter, brother, conversation, memory, thread, paired(elder), furnished)
+    return Family(elder, daughter, brother, conversation, memory, thread, paired(elder))
 
 
 def _evening_call(elder):

@@ -53,7 +53,7 @@ def test_every_page_fits_a_phone_and_keeps_text_as_text(opened, family):
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_sentence_opens_her_words_and_leads_to_the_transcript(opened, family, scripts):
     with opened(java_script_enabled=scripts, reduced_motion="reduce") as page:
-        page.goto(family.pages()["story"])
+        page.goto(url("story", family.elder, family.thread.pk))
         assert page.locator(".paragraph").first.inner_text().startswith(LATHE[0] + LATHE[1])
         sheet, sentence = page.locator(".sheet:visible"), page.get_by_role("link", name=LATHE[2])
         expect(sheet).to_have_count(0)
@@ -71,7 +71,7 @@ def test_a_sentence_opens_her_words_and_leads_to_the_transcript(opened, family, 
 
 def test_revising_and_confirming_a_story(opened, family):
     with opened() as page:
-        page.goto(family.pages()["revise_story"])
+        page.goto(url("revise_story", family.elder, family.thread.pk))
         page.get_by_label("Leave out").nth(1).check()
         page.get_by_role("button", name="Add a sentence below").first.click()
         expect(page.get_by_label("Sentence 2")).to_be_focused()

@@ -16,7 +16,7 @@ from tests.support.factories import companion_scope, remembered, talk
 def test_the_overview_shows_what_is_new_and_what_waits(client, family):
     page = client.get(url("overview", family.elder))
     for words in (
-        "2 story drafts",
+        "1 story draft to read",
         "1 memory to check",
         "修车床的那个冬夜",
         "平常晚上喜欢出去散步",
@@ -69,8 +69,8 @@ def test_conversations_come_in_pages(signed_in, mother):
 
 
 def test_deleting_a_conversation_takes_its_memory(client, family):
-    client.post(family.pages()["delete_conversation"])
-    assert client.get(family.pages()["conversation"]).status_code == 404
+    client.post(url("delete_conversation", family.elder, family.conversation.pk))
+    assert client.get(url("conversation", family.elder, family.conversation.pk)).status_code == 404
     assertNotContains(client.get(url("memories", family.elder)), "散步")
 
 
@@ -81,7 +81,6 @@ def test_memories_are_grouped_with_the_past_last(client, family):
         "habit",
         "family",
         "sleep",
-        "discomfort",
         "past",
     ]
     assertContains(page, "About someone else · 小芳")
@@ -115,5 +114,5 @@ def test_a_correction_that_comes_second_is_kept_and_can_be_saved(signed_in, moth
 
 
 def test_deleting_a_memory_leaves_her_words(client, family):
-    assertNotContains(client.post(family.pages()["delete_memory"], follow=True), "散步")
-    assertContains(client.get(family.pages()["conversation"]), "散步")
+    assertNotContains(client.post(url("delete_memory", family.elder, family.memory.pk), follow=True), "散步")
+    assertContains(client.get(url("conversation", family.elder, family.conversation.pk)), "散步")
