@@ -64,10 +64,6 @@ class Typesetter:
             raise TypesettingFailed(f"Typst ended with status {done.returncode} {' '.join(where)}".strip() + ".")
 
 
-def is_present() -> bool:
-    return programs.present(_typst_prefix()) and (any(_system_folders()) or programs.present(_noto_prefix()))
-
-
 def require(report: programs.Report) -> Typesetter:
     """Downloads what is missing. Raises `programs.NotInstalled`."""
     prefix = programs.require(_typst_prefix(), [f"typst {TYPST}.*"], "the typesetter Typst", report)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from memory.graph import kinship
 from memory.graph.reading import Node
 from memory.understanding import find_people
 from memory.understanding.types import Person
@@ -41,12 +42,12 @@ class Named:
 
 def named_in(stories: Mapping[str, Sequence[str]], known: Sequence[Node], mistaken: Collection[str]) -> list[Named]:
     """The most mentioned first. `stories` has sentences by story, and `mistaken` the keys taken off the map."""
-    nodes = {fold(word): node.id for node in known for word in node.words.values()}
+    nodes = {entity.key: node.id for node in known for entity in node.entities}
     found: dict[object, Named] = {}
     for key, sentences in stories.items():
         for sentence in sentences:
             for one in find_people(sentence):
-                word = fold(one.name or one.relation)
+                word = fold(one.name) or kinship.key(one.relation)
                 if word in mistaken or not _is_someone(one, sentence):
                     continue
                 named = found.setdefault(nodes.get(word, word), Named(nodes.get(word)))

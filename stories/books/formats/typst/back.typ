@@ -10,7 +10,7 @@
   opening("timeline", words.timeline)
   set par(justify: false, first-line-indent: 0pt, leading: 0.55em)
   let row(time, body, dot: none, sticky: false) = block(spacing: 0pt, breakable: false, sticky: sticky, grid(
-    columns: (30%, 70%),
+    columns: (34%, 66%),
     inset: (x, _) => (y: 0.42em) + if x == 0 { (right: 1em) } else { (left: 1em) },
     stroke: (x, _) => if x == 1 { (left: 0.6pt + rule) },
     align(right, time),

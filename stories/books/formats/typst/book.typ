@@ -12,16 +12,16 @@
   top-edge: 0.84em,
   bottom-edge: -0.12em,
   overhang: not chinese,
-  hyphenate: not book.large_print,
 )
 #let leading = if chinese { 0.88em } else { 0.5em }
 #set par(
   justify: chinese or not book.large_print,
+  // Taiwan's punctuation stands in the middle of a full square, which the cleverer breaker would squeeze.
+  linebreaks: if book.language == "zh-Hant" { "simple" } else { "optimized" },
   leading: leading,
   spacing: leading + if chinese { 0.25em } else { 0em },
   first-line-indent: (amount: if chinese { 2em } else { 1.3em }, all: chinese),
 )
-#show heading: set text(hyphenate: false)
 #show heading: set par(justify: false, leading: 0.5em)
 #show heading: set block(spacing: 0pt)
 #show heading.where(level: 1): set text(size: size * 1.8, tracking: spaced(0.12em))
@@ -42,8 +42,7 @@
   }
 }
 #set page(
-  width: 148 * u,
-  height: 210 * u,
+  paper: if book.large_print { "a4" } else { "a5" },
   margin: (inside: inside, outside: 148 * u - inside - measure-width, top: 23 * u, bottom: 22 * u),
   header-ascent: 7 * u,
   footer-descent: 7 * u,

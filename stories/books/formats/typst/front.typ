@@ -4,6 +4,8 @@
 #let cover = page(margin: 9 * u, header: none, footer: none, {
   set align(center + horizon)
   set par(justify: false, first-line-indent: 0pt, leading: 0.55em)
+  // Her name is not broken across lines, unless it is too long for one.
+  show: all => if book.teller == "" { all } else { show book.teller: box; all }
   let long = book.title.len() > if chinese { 27 } else { 36 }
   let title = text(size: if long { 8.2 } else { 10.2 } * u, weight: "bold", tracking: spaced(0.08em), book.title)
   // Nothing touches the paper's edge, so the file needs no bleed and prints at home too.

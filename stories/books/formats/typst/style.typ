@@ -5,7 +5,7 @@
 #let chinese = book.language != "en"
 
 // A5, or A4 for large print. Lengths are in `u`, a millimetre of the A5 page.
-#let u = if book.large_print { 1.414mm } else { 1mm }
+#let u = if book.large_print { 210mm / 148 } else { 1mm }
 #let size = if book.large_print { 19pt } else { 12pt }
 #let small = if book.large_print { 16pt } else { 9.5pt }
 // A whole number of characters, so that Chinese lines need no stretching.
@@ -59,9 +59,11 @@
   block(height: 1fr, width: 100%, spacing: 0pt, layout(spare => place(top + center, dy: -least - fixed, block(
     width: 100%,
     height: least + fixed + spare.height,
-    align(center + top, {
+    align(center, {
+      v(1fr)
       block(stroke: 0.4pt + rule, inset: mount, spacing: 0pt, sized(calc.min(least + spare.height, 125 * u)))
       caption
+      v(2fr)
     }),
   ))))
 }
