@@ -16,7 +16,7 @@ from companion.imports.lines import Line
 from companion.imports.models import Import
 from core import jobs
 from core.access import Scope
-from core.models import Turn
+from core.models import Speaker, Turn
 from providers.ports import SAMPLE_RATE
 
 WORDINGS: dict[str, StrOrPromise] = {
@@ -53,6 +53,15 @@ class Recording(Kind):
 
     def stored(self, scope: Scope, source: Import, turns: Sequence[Turn]) -> None:
         joining.give_voice(scope, source, turns)
+
+    def notice(self, source: Import) -> str:
+        turns = Turn.objects.filter(conversation__import_part__source=source)
+        if turns.filter(speaker=Speaker.OTHER).exists():
+            return "Only the passages that were marked as hers in the portal count as her words."
+        return (
+            "Every voice in this recording was taken for hers: --speaker cannot tell voices apart. If anyone else "
+            "speaks in it, undo the import in the portal, import it again with --preview, and mark the voices there."
+        )
 
     def clear(self, source: Import) -> None:
         source.passages.all().delete()

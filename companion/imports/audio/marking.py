@@ -62,6 +62,12 @@ def counts(source: Import) -> dict[str, int]:
     )
 
 
+def first_unmarked(source: Import) -> int:
+    """Its place among the passages, or 0 if all are marked."""
+    marks = list(passages(source).values_list("hers", flat=True))
+    return marks.index(None) if None in marks else 0
+
+
 def shown(scope: Scope, source: Import, run: Sequence[Passage]) -> list[Shown]:
     """For consecutive rows of `passages`. A secret is masked, and its passage is not played."""
     if not run:
