@@ -28,6 +28,7 @@ class TranscriptLine:
     typed: bool
     doubtful: bool
     audible: bool
+    offset_ms: int | None = None
 
 
 def storable(text: str) -> str:
@@ -118,6 +119,7 @@ def transcript(scope: Scope, conversation: Conversation) -> list[TranscriptLine]
             turn.typed,
             turn.doubtful,
             audible=scope.hears_voice and overlays.audible(turn),
+            offset_ms=turn.offset_ms,
         )
         for turn in scope.turns().filter(conversation=conversation)
         if (text := overlays.shown(turn).strip())

@@ -74,6 +74,7 @@ class Source:
     speaker_name: str
     said_at: datetime
     doubtful: bool
+    offset_ms: int | None
     audible: bool
     """Whether it could be played to a viewer whose scope `hears_voice`."""
 
@@ -94,6 +95,7 @@ def sources(spans: Iterable[Span]) -> list[Source]:
             speaker_name=span.turn.speaker_name,
             said_at=span.turn.said_at,
             doubtful=span.turn.doubtful,
+            offset_ms=span.turn.offset_ms,
             audible=audible(span.turn),
         )
         for span in ordered

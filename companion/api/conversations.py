@@ -41,6 +41,7 @@ class Turn(Shape):
     said_at = serializers.DateTimeField()
     typed = serializers.BooleanField()
     doubtful = serializers.BooleanField(help_text="It may have been misheard.")
+    offset_ms = serializers.IntegerField(allow_null=True, help_text="Where the turn begins in an imported recording.")
     audible = serializers.BooleanField(help_text="Its audio can be read.")
 
 

@@ -75,6 +75,7 @@ class Source(Shape):
     speaker_name = serializers.CharField()
     said_at = serializers.DateTimeField()
     doubtful = serializers.BooleanField(help_text="It may have been misheard.")
+    offset_ms = serializers.IntegerField(allow_null=True, help_text="Where the turn begins in an imported recording.")
 
 
 # For rows read with `overlays.SPAN_DETAILS` prefetched.

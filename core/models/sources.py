@@ -79,6 +79,11 @@ class Turn(Row):
             models.CheckConstraint(condition=Q(confidence__range=(0, 1)), name="turn_confidence_is_a_share"),
         ]
 
+    @property
+    def offset_ms(self) -> int | None:
+        """Where it begins in the recording or transcript that it was imported from."""
+        return self.audio_start_ms if self.kind == SourceKind.IMPORT else None
+
 
 class Range(Row):
     """Characters `start` to `end` of a turn."""

@@ -37,6 +37,13 @@ def day_and_time(moment: datetime) -> str:
 
 
 @register.filter
+def offset(milliseconds: int) -> str:
+    """As a player shows it."""
+    minutes, seconds = divmod(milliseconds // 1000, 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+@register.filter
 def sources(row: Derived) -> list[overlays.Source]:
     """Prefetch `overlays.SPAN_DETAILS` first."""
     return overlays.sources(row.spans.all())

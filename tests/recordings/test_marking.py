@@ -45,6 +45,9 @@ def test_the_interviewers_words_and_unmarked_ones_are_never_hers(family, client)
         ("elder", 2009),
         ("other", 2009),
     ]
+    hers_said = family.turns()[1]
+    transcript = client.get(url("conversation", family.elder, hers_said.conversation_id)).text
+    assert f"0:{hers_said.audio_start_ms // 1000:02} into the recording" in transcript
     remembered = "".join(Memory.objects.values_list("content", flat=True))
     assert "散步" in remembered and not re.search("榴莲|银行", remembered)
     assert client.get(url("import_passage_sound", family.elder, source.pk, hers)).status_code == 404

@@ -1,17 +1,13 @@
 """Saying who speaks in a recording."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from companion.imports import undoing, wording
+from companion.imports import undoing
 from companion.imports.audio import marking
-from companion.imports.audio.models import Passage
 from companion.imports.forms import WhenForm
 from companion.imports.models import Import
 from core import playback
@@ -45,7 +41,7 @@ def voices(request: HttpRequest, scope: Scope, recording_id: UUID) -> HttpRespon
         source=source,
         form=form,
         counts=marking.counts(source),
-        opening=_listed(scope, source, list(marking.passages(source)[:SAMPLES])),
+        opening=marking.shown(scope, source, list(marking.passages(source)[:SAMPLES])),
         is_rough=registry.dialect_fit(scope.elder.spoken) != "good",
         may_undo=undoing.may_undo(scope, source),
     )
@@ -71,8 +67,8 @@ def mark(request: HttpRequest, scope: Scope, recording_id: UUID) -> HttpResponse
         source=source,
         counts=counts,
         rows=[
-            (passage, suggested.get(passage["id"], passage["hers"]), passage["id"] in suggested)
-            for passage in _listed(scope, source, run)
+            (passage, suggested.get(passage.id, passage.hers), passage.id in suggested)
+            for passage in marking.shown(scope, source, run)
         ],
         has_suggestions=bool(suggested),
         is_beginning=not first and counts["total"] > FIRST_PAGE and scope.hears_voice,
@@ -85,10 +81,6 @@ def mark(request: HttpRequest, scope: Scope, recording_id: UUID) -> HttpResponse
 @elder_page(Purpose.EDIT)
 def sound(request: HttpRequest, scope: Scope, recording_id: UUID, passage_id: UUID) -> HttpResponse:
     return playback.respond(request, marking.sound(scope, marking.access_recording(scope, recording_id), passage_id))
-
-
-def _listed(scope: Scope, source: Import, run: Sequence[Passage]) -> list[dict[str, Any]]:
-    return [asdict(shown) | {"clock": wording.offset(shown.start_ms)} for shown in marking.shown(scope, source, run)]
 
 
 def _answers(request: HttpRequest) -> dict[UUID, bool]:
