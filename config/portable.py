@@ -10,6 +10,7 @@ from companion.guide.models import AskedQuestion, Boundary, FamilyAnswer, Family
 from companion.models import DeclinedTopic, ExtractionRun, SummarySentence
 from core.access import Scope
 from core.archive.portable import after_import, register
+from core.roster.models import Listing
 from memory import changes
 from memory import reading as memories
 from memory.graph import renaming
@@ -23,6 +24,8 @@ from stories.album import reading as album
 from stories.album.models import PersonPhoto, Photo, StoryPhoto
 from stories.books import plan as book
 from stories.books.models import Book, Chapter, Entry
+from stories.family import additions
+from stories.family.models import Addition
 from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
 
 AS_THE_SCOPE_GIVES_THEM = (
@@ -43,6 +46,8 @@ def list_tables() -> None:
     register(Observation, observations.readable)
     register(Mend, renaming.mends)
     register(Photo, album.photos)
+    register(Addition, additions.visible)
+    register(Listing)
     register(StoryPhoto, album.placings)
     register(Book, book.books)
     register(Chapter, book.chapters)

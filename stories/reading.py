@@ -9,11 +9,11 @@ from django.db.models import Count, Q, QuerySet
 
 from core.access import Scope
 from core.errors import NotFound
-from core.models import Span, Speaker, Turn
+from core.models import Derived, Span, Speaker, Turn
 from core.overlays import SPAN_DETAILS
 from stories.models import PolishedSentence, StoryElement, StoryRevision, StorySentence, StoryThread
 
-S = TypeVar("S", StorySentence, PolishedSentence)
+S = TypeVar("S", bound=Derived)
 
 
 def threads(scope: Scope) -> QuerySet[StoryThread]:

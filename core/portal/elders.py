@@ -26,7 +26,7 @@ def enrol(request: HttpRequest, membership: Membership) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             return go(elders.enrol(membership, **form.cleaned_data), "consents")
-    return render(request, "portal/elders/enrol.html", {"form": form})
+    return render(request, "portal/elders/enrol.html", {"form": form, "membership": membership})
 
 
 @elder_page(Purpose.MANAGE, FORM)

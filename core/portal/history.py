@@ -10,6 +10,10 @@ from core.portal.pages import elder_page, paged, show
 
 PAGE_SIZE = 50
 WORDINGS = {
+    "addition.added": _("Added something beside a story"),
+    "addition.removed": _("Removed something from beside a story"),
+    "family.joined": _("Added them to a family’s archive"),
+    "family.left": _("Took them out of a family’s archive"),
     "access.removed": _("Removed someone's access"),
     "companion.updated": _("Worked through a conversation"),
     "consent.granted": _("Recorded a consent"),

@@ -13,6 +13,7 @@ PAGE_SIZE = 200
 PARTS = {
     _("Overview"): ("", "more", "week"),
     _("Stories"): ("stories", "story-threads", "timeline"),
+    _("Family archive"): ("family", "story-additions"),
     _("Memories"): ("memories", "memory-review", "recall"),
     _("Conversations"): ("conversations",),
     _("Voice recordings"): ("voice",),

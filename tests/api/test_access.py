@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from uuid import uuid4
 from zipfile import ZipFile
 
 import pytest
@@ -34,6 +35,7 @@ def operations(mother, daughter):
         "access_id": Access.objects.get().pk,
         "token_id": api_tokens.issue(daughter, "hers")[0].pk,
         "turn_id": voiced(mother, "我老家在宁波").pk,
+        "roster_id": uuid4(),
         "kind": "family",
         "number": 1,
     }
@@ -54,7 +56,7 @@ def unpacked(response):
 
 
 def about_her(operations):
-    return [found[:3] for found in operations if set(found[3]) - {"organisation_id", "token_id"}]
+    return [found[:3] for found in operations if set(found[3]) - {"organisation_id", "token_id", "roster_id"}]
 
 
 def test_a_stranger_is_asked_to_sign_in(operations):
