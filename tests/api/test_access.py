@@ -99,7 +99,7 @@ def test_her_rows_cannot_be_reached_under_ones_own_elder(mother, operations):
 def test_a_role_does_no_more_than_it_allows(mother, operations, role):
     caller, changes = bearer(caregiver(mother, role)), AuditEvent.objects.count()
     for name, method, path in about_her(operations):
-        if method == "GET" and name not in OWNERS_ONLY:
+        if method == "GET" and name not in OWNERS_ONLY and (role == Role.EDITOR or name not in EDITS):
             response = caller.send(method, path)
             assert response.status_code == 200 and "no-store" in response["Cache-Control"]
         elif furnishings.API_PURPOSES.get(name) != "view" and (role == Role.READER or name not in EDITS):
