@@ -74,7 +74,7 @@ def talk_until(mother, last_words):
     assert mother.evaluate("secondsPlayed") > 1
 
 
-def sign_up_and_add_her_mother(page):
+def sign_up_and_add_her_mother(page, *more_consents):
     page.goto("/")
     page.locator("a[href='/signup/']").first.click()
     for name, value in {"name": "小芳", "email": "fang@example.org", "password": "warm-by-the-stove-7"}.items():
@@ -84,7 +84,7 @@ def sign_up_and_add_her_mother(page):
         page.locator("a[href$='/enrol/']").first.click()
     page.fill("[name=name]", "林秀英")
     page.click("main form button.primary")
-    for kind in ("conversations", "family", "audio"):
+    for kind in ("conversations", "family", "audio", *more_consents):
         page.check(f"[name=kinds][value={kind}]")
     page.check("[name=basis][value=own]")
     page.click("main form button.primary")
