@@ -45,9 +45,11 @@ LIFE = (
     Section("profile", _("Profile"), _("Their life on one page"), _family),
     Section("persons", _("People in their life"), _("Everyone they speak of"), _family),
     Section("book", _("The book"), _("Their stories, to print and to give"), _family),
+    Section("family_archive", _("Family archive"), _("The whole family’s stories, by decade"), _family),
     Section("album", _("Photo album"), _("Old photos, with their stories"), _family),
     Section("timeline", _("Timeline"), _("What is told, and what is not yet"), _family),
     Section("questions", _("Ask them"), _("Send a question or a photo"), _family),
+    Section("imports", _("Recordings and transcripts"), _("Bring in old tapes, interviews and memoirs"), _family),
     Section("week", _("This week"), _("Something to phone about"), _family),
 )
 CARE = (
