@@ -12,7 +12,6 @@ from core import clock
 from core.access import Scope
 from core.overlays import SPAN_DETAILS
 from memory.graph import reading as graph
-from memory.graph.models import Entity
 from providers.ports import Language
 from providers.text import in_script
 from stories import reading
@@ -42,8 +41,7 @@ class Gathering:
         self.links = links.for_print(scope, revisions)
         known = graph.people(scope)
         texts = {_key(one): [row.text for row in self.told[one.revision.pk]] for one in plan.stories}
-        mistaken = Entity.objects.filter(elder=scope.elder, dismissed=True).values_list("key", flat=True)
-        self.named = people.named_in(texts, known, set(mistaken))
+        self.named = people.named_in(texts, scope.elder, known)
 
         printable = printable_photos(scope).in_bulk()
         self.cover = printable.get(plan.book.cover_id) if plan.book.cover_id else None

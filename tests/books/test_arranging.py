@@ -3,6 +3,7 @@
 import pytest
 
 from stories import arranging as stories
+from stories.books.people import named_in
 from stories.books.punctuation import paragraph
 from tests.api.clients import bearer
 from tests.support.factories import ElderFactory, told
@@ -101,3 +102,12 @@ def test_the_api_arranges_and_asks_for_it(shelf, api, mother):
 )
 def test_punctuation_is_set_for_print(script, typed, printed):
     assert paragraph(typed, script) == printed
+
+
+def test_the_people_are_others_whom_she_plainly_names_each_once(mother):
+    stories = {
+        "first": ["我老伴陈志明是送信的。", "我爹把篮子举得老高。", "他们都叫我秀英，秀英长秀英短的。"],
+        "second": ["那天志明跟我说，孩子睡了。", "他给我买了个孙悟空。"],
+    }
+    listed = [(one.name, one.relation, one.stories[0]) for one in named_in(stories, mother, [])]
+    assert listed == [("陈志明", "老伴", "first"), ("爹", "", "first")]

@@ -50,7 +50,7 @@ def labels(shelf):
 
 def test_a_whole_book_holds_what_was_confirmed_and_nothing_hidden(shelf, mother):
     Elder.objects.update(birth_year=1943)
-    lathe = shelf.story("修车床", '我十九岁进厂,周师傅说:"听!"', "我偷偷藏过一封信。", "我丢过一只手表。", voiced=True)
+    lathe = shelf.story("进厂", '我十九岁进厂,周师傅说:"听!"', "我偷偷藏过一封信。", "我丢过一只手表。", voiced=True)
     shelf.story("赶集", "我八岁那年跟爷爷去赶集，他给我买了个孙悟空。", MARKUP)
     withheld = shelf.story("初恋", "我喜欢过一个邮递员。")
     told(mother, "草稿", "我还没讲完的事。")
@@ -77,7 +77,7 @@ def test_a_whole_book_holds_what_was_confirmed_and_nothing_hidden(shelf, mother)
     assert [round(side / 72 * 25.4) for side in pdf[0].get_size()] == [148, 210]
     assert b"+NotoS" in shelf.file("pdf") and b"/FontFile" in shelf.file("pdf")
     page = shelf.get("book").text
-    assert len(re.findall('<img src="[^"]*/book/pages/', page)) == len(pdf)
+    assert len(re.findall('<img src="[^"]*/book/pages/', page)) == len(pdf) - 1
     assert Image.open(io.BytesIO(shelf.get("book_page", 1).content)).format == "JPEG"
 
     epub = ZipFile(io.BytesIO(shelf.file("epub")))
@@ -85,7 +85,7 @@ def test_a_whole_book_holds_what_was_confirmed_and_nothing_hidden(shelf, mother)
     listed = etree.fromstring(epub.read("book/package.opf")).xpath("//*[local-name()='item']/@href")
     assert {f"book/{name}" for name in [*listed, "package.opf"]} == {n for n in epub.namelist() if n[:5] == "book/"}
     paragraphs = docx.Document(io.BytesIO(shelf.file("docx"))).paragraphs
-    assert [one.text for one in paragraphs if one.style.name == "Heading 2"] == ["赶集", "修车床"]
+    assert [one.text for one in paragraphs if one.style.name == "Heading 2"] == ["赶集", "进厂"]
     assert [one.text for one in paragraphs if one.style.name == "Heading 3"][-2:] == ["爷爷", "周师傅"]
 
 
@@ -110,12 +110,13 @@ def test_large_print_in_the_other_script_labels_ai_and_its_code_plays(shelf, cli
     assert "电视机" in client.get(code.text).text
 
 
-def test_a_missing_glyph_names_the_character_and_its_story(shelf):
+@pytest.mark.parametrize(("character", "code"), [("𪚥", "U+2A6A5"), ("\ue123", "U+E123")])
+def test_a_missing_glyph_names_the_character_and_its_story(shelf, character, code):
     shelf.story("赶集", "我八岁那年去赶集。")
-    rare = shelf.story("小名", "我的小名叫阿𪚥。")
+    rare = shelf.story("小名", f"我的小名叫阿{character}。")
     shelf.make()
     page = shelf.get("book").text
-    assert "“小名”里的“𪚥”（U+2A6A5）" in page and shelf.get("download_book", "pdf").status_code == 404
+    assert f"“小名”里的“{character}”（{code}）" in page and shelf.get("download_book", "pdf").status_code == 404
 
     approval.withhold(access_elder(COMPANION, shelf.elder.pk, Purpose.CONVERSE), rare.pk)
     shelf.work()

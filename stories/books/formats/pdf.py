@@ -17,11 +17,16 @@ TEMPLATES = Path(__file__).with_name("typst")
 PREVIEW_PAGES = 24
 PREVIEW_WIDTH = 760
 _TAIL = 1024
+_PRIVATE_USE = re.compile("[\\ue000-\\uf8ff\\U000f0000-\\U0010ffff]")
+"""Old systems kept the rare characters of names here. A font that has a glyph for one has some other glyph."""
 
 
 def write(manuscript: Manuscript, folder: Path, typesetter: Typesetter) -> Path:
+    data = json.dumps(asdict(manuscript), ensure_ascii=False)
+    if private := _PRIVATE_USE.search(data):
+        raise NotMade(Fault.GLYPH, character=private[0], place=manuscript.place_of(private[0]))
     shutil.copytree(TEMPLATES, folder, dirs_exist_ok=True)
-    (folder / "book.json").write_text(json.dumps(asdict(manuscript)))
+    (folder / "book.json").write_text(data, encoding="utf-8")
     for story in manuscript.stories:
         if story.link:
             (folder / f"{story.key}.svg").write_bytes(codes.image(story.link, "svg"))

@@ -11,13 +11,13 @@
   set par(justify: false, first-line-indent: 0pt, leading: 0.55em)
   let row(time, body, dot: none, sticky: false) = block(spacing: 0pt, breakable: false, sticky: sticky, grid(
     columns: (34%, 66%),
-    inset: (x, _) => (y: 0.42em) + if x == 0 { (right: 1em) } else { (left: 1em) },
+    inset: (x, _) => (y: 0.31em) + if x == 0 { (right: 1em) } else { (left: 1em) },
     stroke: (x, _) => if x == 1 { (left: 0.6pt + rule) },
     align(right, time),
     { place(dx: -1em - 0.16em, dy: 0.34em, circle(radius: 0.16em, fill: dot, stroke: none)); body },
   ))
   for period in book.timeline {
-    if period.title != "" { row(none, pad(top: 0.4em, text(fill: ember, strong(period.title))), sticky: true) }
+    if period.title != "" { row(none, pad(top: 0.25em, text(fill: ember, strong(period.title))), sticky: true) }
     for moment in period.moments {
       let page = if moment.key != "" [#leader#page-of(moment.key)]
       row(text(size: 0.94em, fill: soft, moment.time), text(size: 0.94em)[#moment.title#page], dot: ember)
@@ -37,7 +37,7 @@
       block(below: 0.7em)[#strong(person.name)#leader#pages]
       text(size: small * optical * 1.08, fill: soft, person.quote)
     }
-    block(breakable: false, spacing: 1.35em, if person.picture == none { about } else {
+    block(breakable: false, spacing: 1.2em, if person.picture == none { about } else {
       grid(columns: (auto, 1fr), gutter: 4 * u, fitted(person.picture, 26 * u, 26 * u), about)
     })
   }

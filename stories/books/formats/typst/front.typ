@@ -45,13 +45,13 @@
   let row(key, title) = [#link(label(key), title)#leader#page-of(key)]
   for chapter in book.chapters {
     let number = text(fill: ember, chapter.number)
-    block(above: 1.5em, below: 0.9em, sticky: true, link(label(chapter.key), strong[#number#h(0.8em)#chapter.title]))
+    block(above: 1.05em, below: 0.65em, sticky: true, link(label(chapter.key), strong[#number#h(0.8em)#chapter.title]))
     for story in chapter.stories {
-      block(spacing: 0.8em, inset: (left: 1em), text(size: 0.94em, row(story.key, story.title)))
+      block(spacing: 0.58em, inset: (left: 1em), text(size: 0.94em, row(story.key, story.title)))
     }
   }
-  v(0.7em)
+  v(0.4em)
   for name in ("album", "timeline", "people") {
-    if book.at(name).len() > 0 { block(spacing: 0.9em, row(name, strong(words.at(name)))) }
+    if book.at(name).len() > 0 { block(spacing: 0.7em, row(name, strong(words.at(name)))) }
   }
 }
