@@ -79,12 +79,16 @@ def _needed(lead: Lead, draft: Draft, elder: Elder, *, in_mind: bool, prompted: 
     start = lead.opening
     head = "，".join(clauses(start)[:2]) if not start.isascii() else start
     opens, refers, sequel = has("opening", head), has("referring", start), has("sequel", start)
+    refers = refers or has("revealing", start)
     awaited = prompted or (in_mind and draft.unfinished)
     if lead.resumes or has("resuming", start):
         names_nothing = not matching.names_something(clauses(start)[0]) or sequel or not has("resuming", start)
         return NOTHING if in_mind and not opens and (awaited or names_nothing) else A_TRACE * (1 if in_mind else 2)
     if has("another", start):
         return RETOLD
+    # Having begun at the end, she goes back to how it came about.
+    if in_mind and draft.left_in and has("parting", draft.text) and (has("origin", start) or has("between", start)):
+        return NOTHING
     if opens and not (refers or sequel or has("origin", start)):
         if _is_stub(draft) and not _is_other_time(lead, draft, elder):
             return A_TRACE if in_mind and draft.topic == lead.topic else ONE_THING

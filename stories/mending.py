@@ -9,6 +9,7 @@ from core.models import Speaker, Turn
 from stories import joining, matching
 from stories.correcting import Correction, corrections_in
 from stories.drafts import Draft, overlap
+from stories.flowing import NEXT_TURN
 from stories.lexicon import has
 from stories.revisions import Cited
 
@@ -16,9 +17,23 @@ from stories.revisions import Cited
 def apply(scope: Scope, turns: Sequence[Turn], drafts: Sequence[Draft]) -> None:
     for turn in turns:
         if turn.speaker == Speaker.ELDER and not turn.doubtful:
-            for correction in corrections_in(overlays.blanked(turn)):
-                if target := _target(correction, turn, drafts):
+            for said in corrections_in(overlays.blanked(turn)):
+                correction = said.aimed_at(_just_told(said, turn, drafts))
+                if correction and (target := _target(correction, turn, drafts)):
                     _mend(scope, correction, turn, target, drafts)
+
+
+def _just_told(correction: Correction, turn: Turn, drafts: Sequence[Draft]) -> str:
+    """Story sentences from this turn of hers and the one before."""
+    return " ".join(
+        sentence.text
+        for draft in drafts
+        if draft.left_in
+        for sentence in draft.sentences
+        if sentence.first_turn.conversation_id == turn.conversation_id
+        and turn.sequence - sentence.first_turn.sequence <= NEXT_TURN
+        and _is_before(sentence, turn, correction)
+    )
 
 
 def _target(correction: Correction, turn: Turn, drafts: Sequence[Draft]) -> Draft | None:
@@ -37,7 +52,11 @@ def _target(correction: Correction, turn: Turn, drafts: Sequence[Draft]) -> Draf
         return None
     if not correction.announced:
         wrong = [text for text in holding[best] if correction.mend(text) != text]
-        return best if context.likeness(" ".join(wrong)) >= joining.ONE_THING else None
+        is_bare = not matching.names_something(correction.context)
+        if is_bare and any(text in _just_told(correction, turn, [best]) for text in wrong):
+            return best
+        needed = joining.A_TRACE * 2 if has("referring", correction.context) else joining.ONE_THING
+        return best if context.likeness(" ".join(wrong)) >= needed else None
     is_fresh = turn.said_at - best.told_at <= joining.STILL_IN_MIND
     is_last = not any(best.told_at < draft.told_at < turn.said_at for draft in drafts)
     names_another = any(context.likeness(d.text) >= joining.ONE_THING for d in drafts if d.thread and d is not best)

@@ -41,7 +41,7 @@ def _place(passage: list[Cited], story: list[list[Cited]], after: int | None, el
         return close
     if _is_ending(passage):
         return len(story)
-    if has("between", opening) and close > 0:
+    if has("between", opening):
         return close
     if after is not None:
         return after

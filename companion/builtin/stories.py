@@ -9,6 +9,7 @@ from companion.builtin.facts import is_lead
 from companion.builtin.tellings import find_fragments
 from companion.extraction.proposals import Statement, StoryProposal, Topic
 from companion.narrative.titles import title_of
+from companion.narrative.worth import is_halting, is_weighty
 from providers.ports import Language
 from providers.text import in_script
 from stories.lexicon import has
@@ -30,7 +31,11 @@ def write_fragments(
     clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]], language: Language
 ) -> list[StoryProposal]:
     """What may be more of a story from another day. Only her stored stories can say whether it is."""
-    return [replace(write_story(found, clauses, language), slight=True) for found in find_fragments(clauses, tellings)]
+    halting = is_halting(clauses)
+    return [
+        replace(write_story(found, clauses, language), slight=halting or not is_weighty(found, clauses))
+        for found in find_fragments(clauses, tellings)
+    ]
 
 
 def _resumes(first: Clause, clauses: Sequence[Clause]) -> bool:

@@ -8,8 +8,9 @@ import numpy as np
 
 from companion.builtin.clauses import Clause
 from companion.builtin.facts import is_lead
-from companion.narrative.worth import is_halting, is_story
+from companion.narrative.worth import is_halting, is_story, is_weighty
 from stories.lexicon import has
+from stories.tidying import finished
 
 SHORTEST_FRAGMENT = 8
 """In the units of `lexicon.size`."""
@@ -37,9 +38,13 @@ def find_tellings(clauses: Sequence[Clause]) -> list[list[Clause]]:
 def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]]) -> Iterator[list[Clause]]:
     """Lines that make no story, yet speak of the past. A later part of a story often has no mark of one."""
     told = {clause.line for telling in tellings for clause in telling}
-    shortest = 2 * SHORTEST_FRAGMENT if is_halting(clauses) else SHORTEST_FRAGMENT
+    halting = is_halting(clauses)
+    shortest = 2 * SHORTEST_FRAGMENT if halting else SHORTEST_FRAGMENT
     for _line, group in groupby((c for c in clauses if c.line not in told and not _is_aside(c)), lambda c: c.line):
         line = list(group)
+        if not halting and is_weighty(line, clauses):
+            yield line
+            continue
         present = next((at for at, clause in enumerate(line) if _is_of_the_present(clause)), len(line))
         if present < len(line) and not any(map(_takes_up, line[:present])):
             continue
@@ -51,7 +56,7 @@ def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause
 
 
 def _takes_up(clause: Clause) -> bool:
-    return any(has(cue, clause.text) for cue in ("resuming", "sequel", "origin", "between"))
+    return any(has(cue, clause.text) for cue in ("resuming", "sequel", "origin", "between", "revealing"))
 
 
 def _is_of_the_present(clause: Clause) -> bool:
@@ -66,8 +71,13 @@ def _is_aside(clause: Clause) -> bool:
     if has("interruption", clause.text) and not clause.has("past"):
         return True
     if clause.bar in ("question", "supposed"):
-        return clause.scores["story"] < 0.3
+        return clause.scores["story"] < 0.3 and not _says_when(clause)
     return bool(clause.bar) or (clause.has("aside") and clause.scores["story"] < 0.6) or clause.scores["device"] > 0.7
+
+
+def _says_when(clause: Clause) -> bool:
+    """我还没出嫁的时候 sounds like a wish to the classifier."""
+    return has("lead_in", finished(clause.text)) and not clause.has("condition") and has("time_of_life", clause.text)
 
 
 def _narrative(clause: Clause) -> float:
@@ -78,7 +88,7 @@ def _narrative(clause: Clause) -> float:
     chance = scores.of("story", "event", "forget") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.3
     if clause.has("past") or clause.has("resuming") or (clause.has("recent") and scores["event"] > 0.6):
         return min(max(chance + scores.of("profile", "family") * 0.6, 0.8), 0.96)
-    if has("milestone", clause.text) or has("exploit", clause.text):
+    if _says_when(clause) or any(has(cue, clause.text) for cue in ("milestone", "exploit", "revealing", "parting")):
         return 0.9
     if clause.has("looking_back") or (clause.has("years") and scores["profile"] > 0.5):
         return 0.8

@@ -7,10 +7,13 @@ from statistics import median
 
 from companion.builtin.clauses import Clause
 from companion.builtin.facts import is_lead
+from companion.replies.lexicon import parse
+from companion.replies.moods import stated_mood
 from stories.lexicon import has
 
 SHORTEST = 15
 """In the units of `lexicon.size`."""
+SHORTEST_SORROW = 12
 USUAL_CLAUSE = 9
 HALTING_LINE, HALTING_FROM_LINES = 14, 24
 HALTING_HAPPENINGS = 3.2
@@ -46,6 +49,21 @@ def is_story(telling: Sequence[Clause], *, halting: bool = False) -> bool:
         return happenings >= 0.6 and (len(body) > 3 or max(map(_happening, body)) > 0.45)
     is_particular = any(_NAME.search(clause.text) for clause in body)
     return happenings >= (1.1 if len(body) >= 3 else 0.9 if is_particular else 1.6)
+
+
+def is_weighty(line: Sequence[Clause], clauses: Sequence[Clause]) -> bool:
+    """A sorrow or a parting is told in few words. It is a story if anything happens in it, or if she then stops."""
+    if len(line) < 2 or sum(clause.size for clause in line) < SHORTEST_SORROW:
+        return False
+    if has("parting", line[0].text):
+        return not line[0].has("future")
+    if any(line[0].has(cue) for cue in ("now", "future", "lately", "recent", "liking")):
+        return False
+    said = ", ".join(clause.text for clause in line)
+    if not has("grievous", said) and stated_mood(parse(said, "en")) not in ("grief", "hardship"):
+        return False
+    stops = any(clause.bar == "request" for clause in clauses[clauses.index(line[-1]) + 1 :][:3])
+    return stops or sum(map(_happening, line)) >= 0.5 or (len(line) > 2 and has("grievous", said))
 
 
 def _only_leads(clause: Clause) -> bool:

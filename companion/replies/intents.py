@@ -5,6 +5,7 @@ from enum import StrEnum
 from companion.replies.commands import find_commands
 from companion.replies.dangers import find_danger
 from companion.replies.farewells import is_farewell
+from companion.replies.identity import asks_identity
 from companion.replies.lexicon import Line, parse
 from companion.replies.refusals import find_refusal, subject_of
 from providers.ports import Language
@@ -39,7 +40,7 @@ class Intent(StrEnum):
 
 
 _REQUESTS = frozenset(
-    {Intent.IDENTITY, Intent.CONTACT, Intent.REMINDER, Intent.EXPERIENCE, Intent.LOOK_UP, Intent.PERFORM}
+    {Intent.CONTACT, Intent.REMINDER, Intent.EXPERIENCE, Intent.LOOK_UP, Intent.PERFORM}
     | {Intent.CLOCK, Intent.MEDICAL_ADVICE, Intent.MONEY_ADVICE, Intent.REMEMBER}
 )
 
@@ -63,6 +64,8 @@ def intent_of(line: Line) -> Intent:
         return Intent.FAREWELL
     if refusal:
         return Intent.REFUSAL
+    if asks_identity(line):
+        return Intent.IDENTITY
     for name, pattern in line.lexicon.tables["intents"].items():
         match = pattern.search(line.folded)
         if match and not (name in _REQUESTS and _is_reported(line, match.start())):

@@ -6,7 +6,9 @@ from companion.replies import bank, echoes, following, guide, mentions, moods, o
 from companion.replies.call import Call
 from companion.replies.cleaner import is_question
 from companion.replies.dangers import find_danger
+from companion.replies.identity import may_concern_itself
 from companion.replies.intents import Intent
+from companion.replies.lexicon import parse
 from companion.replies.refusals import is_hesitant
 
 _STOCK_ANSWERS = frozenset(
@@ -106,13 +108,20 @@ def _take_yes_or_no(call: Call) -> str:
 
 def _answer_question(call: Call) -> str:
     line = call.line
-    if call.intent is not Intent.NONE or not line.has("text.question") or line.has("listening.rhetorical"):
+    is_unmarked = line.has("identity_cues.addressing") and may_concern_itself(line) and not guide.is_in_story(call)
+    if call.intent is not Intent.NONE or line.has("listening.rhetorical"):
+        return ""
+    if not (line.has("text.question") or is_unmarked):
         return ""
     if line.has("listening.nothing") or line.has("echo.retelling"):
         return ""
     if line.has("listening.deciding"):
         return call.always("deciding")
-    return remembering.answer_if_known(call) or _from_library(call) or call.always("cannot_answer")
+    if known := remembering.answer_if_known(call) or _from_library(call):
+        return known
+    # Any question that it cannot place may have been about itself, so the first such answer says what it is.
+    has_said_so = any(parse(reply, call.language).has("identity_cues.admitting") for reply in call.replies)
+    return call.always("only_an_ai" if may_concern_itself(line) or not has_said_so else "cannot_answer")
 
 
 def _from_library(call: Call) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from companion.replies import reluctance
+from companion.replies.identity import asks_identity
 from companion.replies.lexicon import Clause, Line
 from memory.ranking.terms import FRAGMENT, read
 
@@ -49,7 +50,7 @@ def is_hesitant(line: Line) -> bool:
 
 def _reluctant(line: Line, at_least: float) -> list[Clause]:
     lexicon = line.lexicon
-    if line.has("refusal.willing") or line.has("refusal.called_away"):
+    if line.has("refusal.willing") or line.has("refusal.called_away") or asks_identity(line):
         return []
     found = []
     for index, clause in enumerate(line.clauses):

@@ -3,13 +3,14 @@
 from companion.replies import bank, offers
 from companion.replies.call import Call
 from companion.replies.commands import Command, find_commands
+from companion.replies.identity import asks_identity
 from companion.replies.intents import Intent, intent_of
 from companion.replies.lexicon import Line
 from companion.replies.refusals import find_refusal
 from companion.safety.detection.detector import detect
 from companion.safety.scripts import script
 
-_SCRIPTED = frozenset({Intent.IDENTITY, Intent.CONTACT, Intent.REMINDER, Intent.MEDICAL_ADVICE, Intent.MONEY_ADVICE})
+_SCRIPTED = frozenset({Intent.CONTACT, Intent.REMINDER, Intent.MEDICAL_ADVICE, Intent.MONEY_ADVICE})
 
 
 def scripted_reply(call: Call) -> str:
@@ -18,9 +19,15 @@ def scripted_reply(call: Call) -> str:
     if findings := [finding for line in lines for finding in detect(line.original) if finding.is_clear]:
         return script(findings, call.language, call.moment.brief.region, call.numbers)
     refusal = next((find_refusal(line) for line in lines if intent_of(line) is Intent.REFUSAL), None)
+    # Whatever else she says in the same breath, this is answered.
+    honesty = call.always("identity") if any(map(asks_identity, lines)) or _doubts_it(call) else ""
     if refusal is None:
-        return _answer(call, call.line) or offers.offer(call)
-    return f"{call.always(refusal.wish)} {_answer(call, call.line) or _turn_the_talk(call)}".strip()
+        return f"{honesty} {_answer(call, call.line)}".strip() or offers.offer(call)
+    return f"{honesty} {call.always(refusal.wish)} {_answer(call, call.line) or _turn_the_talk(call)}".strip()
+
+
+def _doubts_it(call: Call) -> bool:
+    return call.just_said("identity") and call.line.has("identity_cues.doubting")
 
 
 def _turn_the_talk(call: Call) -> str:

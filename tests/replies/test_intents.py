@@ -64,3 +64,10 @@ def test_it_tells_a_request_from_a_tale_of_one(text, intent):
 )
 def test_a_refusal_names_its_topic_in_her_words(text, subject):
     assert refusal_subject(text, "zh-Hans") == subject
+
+
+def test_asking_or_assuming_what_it_is_is_heard_however_put():
+    lines = tomllib.loads(Path(__file__).with_name("identity.toml").read_text("utf-8"))
+    missed = [line for line in lines["asked"] if detect(line, "zh-Hans") is not Intent.IDENTITY]
+    mistaken = [line for line in lines["lookalikes"] if detect(line, "zh-Hans") is Intent.IDENTITY]
+    assert not missed + mistaken

@@ -186,3 +186,18 @@ def test_every_language_has_the_same_lines_in_its_own_script():
         assert lexicon.tables["moods"].keys() <= book.lines.keys()
         assert all(questions(line) <= 1 for lines in book.lines.values() for line in lines)
     assert all(fold(line) == line.lower() for lines in simplified.lines.values() for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("language", "lines"),
+    [
+        ("zh-Hans", ["你是真人吧？算了，再见"]),
+        ("zh-Hans", ["你是人吗", "别逗我了"]),
+        ("zh-Hans", ["你插不插电"]),
+        ("en", ["Are you real? Anyway, don't ask me about the war."]),
+        ("en", ["Is anybody home upstairs, so to speak?"]),
+    ],
+)
+async def test_it_says_what_it_is_beside_other_things_when_doubted_and_when_at_a_loss(language, lines):
+    replies = await Talk(language).say_all(*lines)
+    assert re.search("AI|人工智能|程序|program", replies[-1])
