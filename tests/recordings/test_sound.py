@@ -131,3 +131,18 @@ def test_amr_is_decoded():
     for form in (content, base64.b64encode(content)):
         assert is_recording(form)
         assert sum(map(len, decoding.blocks(io.BytesIO(form)))) == 2 * SAMPLE_RATE
+
+
+def test_a_hole_in_the_middle_is_not_passed_over(talk):
+    content = bytearray(FORMATS["mp3"](np.tile(talk[0], 2)))
+    third = len(content) // 3
+    content[third : 2 * third] = bytes(third)
+    with pytest.raises(Unusable, match="damaged"):
+        list(decoding.blocks(io.BytesIO(content)))
+
+
+def test_a_length_that_is_only_guessed_refuses_nothing(talk, monkeypatch):
+    quiet_opening = encoded(silence(10), "adts", "aac") + FORMATS["aac"](talk[0])
+    assert decoding.seconds(io.BytesIO(quiet_opening)) > 30
+    monkeypatch.setattr(decoding, "MOST_HOURS", 30 / 3600)
+    assert len(passages(quiet_opening)) == 2

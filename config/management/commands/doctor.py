@@ -57,7 +57,7 @@ def worker() -> Finding:
     # One that `weilu up` has only just started gets time to load.
     for _ in range(PINGS_WHILE_UP if _is_up() else 1):
         # The media worker alone would extract nothing.
-        answers = app.control.ping(timeout=PING_SECONDS, limit=2)
+        answers = app.control.ping(timeout=PING_SECONDS, limit=2) or []
         if any(not name.startswith("media@") for answer in answers for name in answer):
             return Finding(VERIFIED, "answers through the broker")
     return _absent("no worker answers")

@@ -18,7 +18,10 @@ SELF_CONTAINED = {
     "protocol_whitelist": "none",
 }
 STATES_ITS_LENGTH = ("mov", "matroska", "flac")
-"""Others have theirs guessed from the file's size."""
+GUESSED_FROM_BIT_RATE = ("mp3", "aac", "amr")
+"""A quiet opening makes the guess several times too long."""
+SKIPS_DAMAGE = ("mp3", "flac")
+"""FFmpeg passes over what it cannot read in these, with no error."""
 MAY_LACK_SECONDS = 3
 MAY_BE_CORRUPT = 0.05
 """An old transfer has a bad packet here and there. Beyond this share, too much would be lost unnoticed."""
@@ -39,50 +42,56 @@ class _Nameless:
             return -1
 
 
-def seconds(file: IO[bytes]) -> float:
-    """As the file states it, once its end is seen to be there."""
-    file.seek(0)
-    head = file.read(256 * 1024)
+def seconds(file: IO[bytes], most: float) -> float:
+    """As the file states it, once its end is seen to be there. A mere guess of more than `most` is checked."""
+    head = _head(file)
     if _wav_is_cut_short(head, file.seek(0, 2)):
         raise Unusable(Fault.CUT_SHORT)
     with _opened(file) as (container, stream):
-        if stream.duration and stream.time_base:
-            length = float(stream.duration * stream.time_base)
-        else:
-            length = (container.duration or 0) / av.time_base
-        name = container.format.name
-        is_stated = name.startswith(STATES_ITS_LENGTH) or (name == "mp3" and (b"Xing\0" in head or b"Info\0" in head))
+        length = _length(container, stream)
+        if length > most and container.format.name in GUESSED_FROM_BIT_RATE and not _is_stated(container, head):
+            return float(sum(packet.duration or 0 for packet in container.demux(stream)) * (stream.time_base or 0))
         # Only the container's length is known for Matroska, where the picture may outlast the sound.
-        watched = stream if stream.duration else None
-        if is_stated and length > MAY_LACK_SECONDS and not _reaches(container, watched, length - MAY_LACK_SECONDS):
+        watched, near_end = stream if stream.duration else None, length - MAY_LACK_SECONDS
+        if _is_stated(container, head) and 0 < near_end < most and not _reaches(container, watched, near_end):
             raise Unusable(Fault.CUT_SHORT)
         return length
 
 
 def samples(file: IO[bytes]) -> Iterator[Samples]:
+    head, decoded = _head(file), 0
     with _opened(file) as (container, stream):
-        resampler, shape = av.AudioResampler(), None
-        packets = corrupt = 0
-        for packet in container.demux(stream):
-            packets += 1
-            try:
-                frames = stream.decode(packet)
-            except av.FFmpegError:
-                corrupt += 1
-                # Silence in its place keeps later offsets true.
-                lost = float((packet.duration or 0) * (stream.time_base or 0))
-                yield np.zeros(round(min(max(lost, 0), 1) * SAMPLE_RATE), np.float32)
-                continue
-            for frame in frames:
-                # Files that were joined end to end may change rate or channels half way.
-                if shape != (shape := (frame.sample_rate, frame.layout.name, frame.format.name)):
-                    yield from _arrays(resampler.resample(None))
-                    resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
-                frame.pts = None
-                yield from _arrays(resampler.resample(frame))
-        yield from _arrays(resampler.resample(None))
-        if corrupt > max(2, MAY_BE_CORRUPT * packets) or (corrupt and not shape):
+        for chunk in _decoded(container, stream):
+            decoded += len(chunk)
+            yield chunk
+        least = (1 - MAY_BE_CORRUPT) * _length(container, stream) - MAY_LACK_SECONDS
+        if container.format.name in SKIPS_DAMAGE and _is_stated(container, head) and decoded < least * SAMPLE_RATE:
             raise Unusable(Fault.DAMAGED)
+
+
+def _decoded(container: InputContainer, stream: av.AudioStream) -> Iterator[Samples]:
+    resampler, shape = av.AudioResampler(), None
+    packets = corrupt = 0
+    for packet in container.demux(stream):
+        packets += 1
+        try:
+            frames = stream.decode(packet)
+        except av.FFmpegError:
+            corrupt += 1
+            # Silence in its place keeps later offsets true.
+            lost = float((packet.duration or 0) * (stream.time_base or 0))
+            yield np.zeros(round(min(max(lost, 0), 1) * SAMPLE_RATE), np.float32)
+            continue
+        for frame in frames:
+            # Files that were joined end to end may change rate or channels half way.
+            if shape != (shape := (frame.sample_rate, frame.layout.name, frame.format.name)):
+                yield from _arrays(resampler.resample(None))
+                resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+            frame.pts = None
+            yield from _arrays(resampler.resample(frame))
+    yield from _arrays(resampler.resample(None))
+    if corrupt > max(2, MAY_BE_CORRUPT * packets) or (corrupt and not shape):
+        raise Unusable(Fault.DAMAGED)
 
 
 @contextmanager
@@ -100,6 +109,23 @@ def _opened(file: IO[bytes]) -> Iterator[tuple[InputContainer, av.AudioStream]]:
             yield opened, stream
     except (av.FFmpegError, ValueError, IndexError):
         raise Unusable(Fault.DAMAGED) from None
+
+
+def _head(file: IO[bytes]) -> bytes:
+    """Enough to get past a cover picture."""
+    file.seek(0)
+    return file.read(256 * 1024)
+
+
+def _length(container: InputContainer, stream: av.AudioStream) -> float:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return (container.duration or 0) / av.time_base
+
+
+def _is_stated(container: InputContainer, head: bytes) -> bool:
+    name = container.format.name
+    return name.startswith(STATES_ITS_LENGTH) or (name == "mp3" and (b"Xing\0\0\0" in head or b"Info\0\0\0" in head))
 
 
 def _reaches(container: InputContainer, stream: av.AudioStream | None, second: float) -> bool:

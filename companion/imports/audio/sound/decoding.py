@@ -20,7 +20,7 @@ BLOCK = 8 * SAMPLE_RATE
 def seconds(file: IO[bytes]) -> float:
     """Quick, and a guess for formats that state no length."""
     with _binary(file) as (source, head):
-        length = silk.seconds(source) if is_silk(head) else containers.seconds(source)
+        length = silk.seconds(source) if is_silk(head) else containers.seconds(source, MOST_HOURS * 3600)
     if length > MOST_HOURS * 3600:
         raise Unusable(Fault.TOO_LONG)
     return length

@@ -66,7 +66,7 @@ def _leaning(marked: Samples, hers: NDArray[np.bool_], asked: Samples) -> tuple[
     leaning = (asked - (her_mean + other_mean) / 2) @ direction / max((her_mean - other_mean) @ direction, 1e-9)
 
     def distance(rows: Samples) -> Samples:
-        return np.sqrt(((rows - her_mean) @ inverse * (rows - her_mean)).sum(axis=1), dtype=np.float32)
+        return np.asarray(np.sqrt(((rows - her_mean) @ inverse * (rows - her_mean)).sum(axis=1)), np.float32)
 
     return leaning, distance(asked) <= STRANGER * np.median(distance(marked[hers]))
 
