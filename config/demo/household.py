@@ -18,6 +18,7 @@ from memory.graph.models import Entity
 from stories import review, titles
 from stories.album import keeping
 from stories.album.models import PersonPhoto
+from stories.books import arranging as book
 from stories.models import StoryThread
 from stories.revisions import Cited, add_revision
 
@@ -58,6 +59,8 @@ def _live(scope: Scope, life: dict[str, Any]) -> None:
             review.confirm(scope, thread.pk, version=thread.version)
             if "photo" in story:
                 _illustrate(scope, thread, **story["photo"])
+    if "book" in life:
+        book.describe(scope, **life["book"])
     for call in life.get("calls", []):
         with clock.at(clock.now() - timedelta(days=call["days_ago"])):
             conversation = conversations.begin(hers, SourceKind.CALL)

@@ -77,7 +77,7 @@ def bicycle(chance: Random) -> Canvas:
         "#7b6650", (238, 172), (243, 70), (222, 30), (230, 28), (250, 60), (266, 24), (273, 28), (257, 72), (261, 172)
     )
     for _ in range(260):
-        x = chance.uniform(90, 305)
+        x = chance.randint(90, 305)
         colour = chance.choice(("#dba441", "#c9812f", "#e8bf62", "#a9a04e"))
         sheet.oval(colour, x, chance.uniform(-4, (x - 80) / 3.6), 7, 4, chance.randint(0, 180))
     for _ in range(22):

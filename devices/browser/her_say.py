@@ -36,7 +36,7 @@ QUESTIONS = {
         "May I send your words and voice to another company's AI service, which helps me to answer better? If not, "
         "they stay on Weilu's own machine."
     ),
-    Consent.Kind.PUBLIC_LINKS: _("May your family share a story of yours by a link that anyone can open?"),
+    Consent.Kind.PUBLIC_LINKS: _("May anyone who has your book, or a link, hear your stories in your own voice?"),
 }
 
 

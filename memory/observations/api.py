@@ -42,7 +42,7 @@ class NewObservation(Body):
         allow_blank=True,
         help_text="A note, a caption, or what she replayed.",
     )
-    photo = serializers.FileField(required=False, help_text="JPEG, PNG, WebP or GIF, as multipart/form-data.")
+    photo = serializers.FileField(required=False, help_text="JPEG, HEIC, PNG or the like, as multipart/form-data.")
     observed_at = serializers.DateTimeField(required=False)
 
     def validate_photo(self, upload: Any) -> photos.Photo:

@@ -8,9 +8,10 @@ from rest_framework.response import Response
 
 from core.access import Purpose, Scope, access_elder, access_owner_of
 from core.api.base import ApiView, operation
-from core.api.shapes import Shape
+from core.api.shapes import Body, Shape
 from core.models import Consent
-from stories.listening import links, models
+from stories import reading
+from stories.listening import completing, links, models
 from stories.models import StoryThread
 
 TAG = "voice links"
@@ -42,6 +43,34 @@ class ListedVoiceLink(Shape):
 
     def get_url(self, link: models.VoiceLink) -> str:
         return links.address(link)
+
+
+class VoiceGap(Shape):
+    turn_id = serializers.UUIDField(source="turn.id")
+    missing = serializers.SerializerMethodField(help_text="What she also said in this turn, and the story lacks.")
+
+    def get_missing(self, gap: completing.Gap) -> list[str]:
+        return [text for text, is_missing in gap.pieces if is_missing]
+
+
+class Completion(Body):
+    version = serializers.IntegerField(help_text="The story's.")
+    turn_ids = serializers.ListField(child=serializers.UUIDField(), max_length=1000)
+
+
+class GapsView(ApiView):
+    @operation(TAG, "list_voice_gaps", returns=VoiceGap(many=True))
+    def get(self, request: Request, thread_id: UUID) -> Response:
+        """The turns that are not played because they say more than the story does."""
+        scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.VIEW)
+        return self.listing(VoiceGap, completing.gaps(scope, reading.access_thread(scope, thread_id)))
+
+    @operation(TAG, "fill_voice_gaps", body=Completion)
+    def post(self, request: Request, thread_id: UUID) -> Response:
+        """Adds the rest of these turns to the story, and confirms it."""
+        scope = access_owner_of(self.user, StoryThread, thread_id, Purpose.EDIT)
+        completing.complete(scope, thread_id, **self.body(Completion))
+        return Response(status=204)
 
 
 class VoiceLinksView(ApiView):

@@ -3,6 +3,7 @@
 Sound has no word boundaries here, so a turn is played whole or not at all.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from core.models import Span, Speaker, Turn
 from providers.text import fold
 from stories import reading, tidying
 from stories.models import StoryRevision, StorySentence
+
+_UNCITED = re.compile(f"[^{overlays.HIDDEN}\\s，,。.！!？?][^{overlays.HIDDEN}]*")
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def _telling(sentences: list[StorySentence], playable: set[UUID]) -> Telling:
 def _takes(sentence: StorySentence) -> list[list[Turn]]:
     """The turns in which she said it, by conversation, the earliest first."""
     takes: dict[UUID, list[Turn]] = defaultdict(list)
-    for turn in sorted({span.turn for span in _hers(sentence)}, key=lambda turn: (turn.said_at, turn.sequence)):
+    for turn in sorted({span.turn for span in hers(sentence)}, key=lambda turn: (turn.said_at, turn.sequence)):
         takes[turn.conversation_id].append(turn)
     return list(takes.values())
 
@@ -70,20 +73,20 @@ def _takes(sentence: StorySentence) -> list[list[Turn]]:
 def _said_whole(sentences: Iterable[StorySentence]) -> set[UUID]:
     cited: dict[Turn, list[Span]] = defaultdict(list)
     for sentence in sentences:
-        for span in _hers(sentence):
+        for span in hers(sentence):
             if not sentence.written_by or _keeps(sentence.text, overlays.shown(span.turn, span.start, span.end)):
                 cited[span.turn].append(span)
-    return {turn.pk for turn, spans in cited.items() if overlays.audible(turn) and _covered(turn, spans)}
+    return {turn.pk for turn, spans in cited.items() if overlays.audible(turn) and not left_out(turn, spans)}
 
 
-def _hers(sentence: StorySentence) -> list[Span]:
+def hers(sentence: StorySentence) -> list[Span]:
     return [span for span in sentence.spans.all() if span.turn.speaker == Speaker.ELDER]
 
 
-def _covered(turn: Turn, spans: list[Span]) -> bool:
-    """Whatever the spans leave out is only fillers and asides."""
+def left_out(turn: Turn, spans: Iterable[Span]) -> list[tuple[int, int]]:
+    """The stretches of a turn that these spans miss, other than fillers and asides."""
     rest = overlays.blank(turn.text, [(span.start, span.end) for span in spans])
-    return not any(_letters(piece) for piece in rest.split(overlays.HIDDEN) if piece)
+    return [piece.span() for piece in _UNCITED.finditer(rest) if _letters(piece[0])]
 
 
 def _keeps(reworded: str, quote: str) -> bool:
@@ -93,4 +96,6 @@ def _keeps(reworded: str, quote: str) -> bool:
 
 
 def _letters(said: str) -> list[str]:
-    return [letter for letter in fold(tidying.stripped(said.strip(" ，,。.！!？?"))).lower() if letter.isalnum()]
+    """Some fillers are known by their comma, and some by ending the text."""
+    bare = tidying.stripped(tidying.stripped(said).strip(" ，,。.！!？?"))
+    return [letter for letter in fold(bare).lower() if letter.isalnum()]

@@ -9,10 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from core.access import Purpose, Scope
-from core.errors import Forbidden
-from core.portal.pages import FORM, elder_page, go, show
+from core.errors import Forbidden, Stale
+from core.portal.pages import CHANGE, FORM, elder_page, go, show
 from stories import reading
-from stories.listening import links, sound
+from stories.listening import completing, links, sound
+from stories.portal.editor import version_in
 
 
 @elder_page(Purpose.VIEW)
@@ -32,7 +33,23 @@ def link(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
         return go(scope, "voice_link", thread_id)
     standing = links.standing(scope, thread_id)
     code = segno.make(standing.url, error="m").svg_data_uri(scale=6, light="#fff") if standing.url else None
-    return show(request, scope, "listening/link", thread=thread, standing=standing, code=code, **_state(scope))
+    gaps = completing.gaps(scope, thread) if scope.may_edit else []
+    context = {"thread": thread, "standing": standing, "code": code, "gaps": gaps}
+    return show(request, scope, "listening/link", **context, **_state(scope))
+
+
+@elder_page(Purpose.EDIT, CHANGE)
+def complete(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
+    offered = completing.gaps(scope, reading.access_thread(scope, thread_id))
+    ticked = [gap.turn.pk for gap in offered if str(gap.turn.pk) in request.POST.getlist("turn_ids")]
+    try:
+        completing.complete(scope, thread_id, version=version_in(request.POST), turn_ids=ticked)
+        messages.success(request, _("Story confirmed."))
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+    except Stale:
+        messages.error(request, _("This story changed while you were reading. Please read it again first."))
+    return go(scope, "voice_link", thread_id)
 
 
 @elder_page(Purpose.VIEW)

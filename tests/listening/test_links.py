@@ -146,6 +146,18 @@ def test_only_turns_of_hers_that_say_nothing_else_are_played(story):
     assert heard(story.address) == [300, 400, 500, 800] and story.printed() == story.address
 
 
+def test_a_caregiver_can_take_the_rest_of_a_turn_into_the_story(signed_in, story, mother):
+    turn = talk(mother, "我们不敢说。回家挨了骂。哥哥替我挡着。").turns.get()
+    give_voice(turn, 600)
+    story.add(Cited("回家挨了骂。", [conversations.cite(companion_scope(mother), turn, 6, 11)]))
+    story.confirm()
+    assert heard(story.address) == [300, 400, 500]
+    assert "<mark>哥哥替我挡着。</mark>" in signed_in.get(url("voice_link", mother, story.pk)).text
+    signed_in.post(url("complete_story", mother, story.pk), {"version": story.thread.version, "turn_ids": turn.pk})
+    assert heard(story.address) == [300, 400, 500, 600]
+    assert "".join(row.text for row in stored_sentences(story.thread)) == "".join(LINES) + turn.text
+
+
 def test_what_a_caregiver_takes_out_is_not_heard_even_before_she_confirms(story):
     story.reword("我八岁那年夏天，掉进了河里！", "是邻居把我拽上来的。", "")
     assert heard(story.address) == [300]
