@@ -37,7 +37,7 @@ def exchanges(dialogue: Dialogue, clauses: Sequence[Clause]) -> Iterator[Exchang
     for asked, line in zip(dialogue.lines, dialogue.lines[1:], strict=False):
         before = replies.get(asked.number, before)
         questions = re.findall(r"([^。！？!?.\n]+)[？?]", asked.text[-LONGEST_QUESTION:])
-        if asked.speaker == "companion" and questions and line.number in replies and HIDDEN not in questions[-1]:
+        if asked.speaker == dialogue.asker and questions and line.number in replies and HIDDEN not in questions[-1]:
             lexicon = lexicon_for(asked.text)
             talk = [fold(asked.text[-LONGEST_QUESTION:]), *(clause.folded for clause in before)]
             others = any(mentions(text, lexicon) or lexicon.has("pronoun", text) for text in talk) or any(

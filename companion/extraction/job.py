@@ -12,6 +12,7 @@ from companion.extraction import rereading, storing
 from companion.extraction.model import ModelExtractor
 from companion.extraction.proposals import FORMAT_VERSION, Dialogue, Extractor, Line, Speaker
 from companion.grounding.gate import check
+from companion.imports.models import Part
 from companion.models import ExtractionRun
 from companion.summaries import unextracted
 from core import audit, overlays
@@ -41,7 +42,8 @@ def _extract(job: Job) -> None:
     turns = list(scope.turns().filter(conversation=conversation))
     deleted = list(forgetting.deleted_spans(turns))
     lines = [Line(turn.sequence, cast(Speaker, turn.speaker), _readable(turn, deleted)) for turn in turns]
-    dialogue = Dialogue(scope.elder.language, lines)
+    is_interview = Part.objects.filter(conversation=conversation).exists()
+    dialogue = Dialogue(scope.elder.language, lines, "other" if is_interview else "companion")
     extractor = _extractor(scope, job)
     extraction, rejections = check(extractor.extract(dialogue), dialogue)
     with transaction.atomic():

@@ -37,6 +37,8 @@ class Line:
 class Dialogue:
     language: Language
     lines: Sequence[Line]
+    asker: Speaker = "companion"
+    """Whose questions her short answers lean on. In an interview they are the other speakers'."""
 
 
 @dataclass(frozen=True)

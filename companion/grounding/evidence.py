@@ -40,7 +40,7 @@ class Transcript:
     """A dialogue, each line of it parsed once."""
 
     def __init__(self, dialogue: Dialogue) -> None:
-        self.language = dialogue.language
+        self.language, self._asker = dialogue.language, dialogue.asker
         self.lines = {line.number: line for line in dialogue.lines}
         self.clauses: dict[int, list[Clause]] = {}
         self.asked_in: dict[int, int] = {}
@@ -55,7 +55,7 @@ class Transcript:
 
     def _read(self, line: Line, earlier: Sequence[Line]) -> None:
         before = earlier[-1] if earlier and line.speaker == "elder" else None
-        question = question_in(self.clauses[before.number]) if before and before.speaker == "companion" else []
+        question = question_in(self.clauses[before.number]) if before and before.speaker == self._asker else []
         hers = [clause for turn in earlier if turn.speaker == "elder" for clause in self.clauses[turn.number]]
         topic = self._topic(earlier, question) if before else None
         self.clauses[line.number] = parse(line.text, line.number, topic, hers if before else ())

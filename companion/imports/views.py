@@ -116,7 +116,7 @@ def _preview(
         reading=reading,
         layout=wording.LAYOUTS[source.layout],
         opening=[
-            (wording.speaker(line["label"]) if line["label"] else "", wording.offset(line["start_ms"]), line["text"])
+            (wording.speaker(line["label"]) if line["label"] else "", line["start_ms"], line["text"])
             for line in source.preview["opening"]
         ],
         unnamed=source.layout != "memoir" and not any(each["label"].strip("?") for each in form.listed),

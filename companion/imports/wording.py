@@ -27,10 +27,3 @@ ENCODINGS = [
 
 def speaker(label: str) -> str:
     return str({"": _("No name given"), ASKER: _("Whoever asks the questions")}.get(label, label))
-
-
-def offset(milliseconds: int | None) -> str:
-    if milliseconds is None:
-        return ""
-    minutes, seconds = divmod(milliseconds // 1000, 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

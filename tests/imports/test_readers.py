@@ -125,6 +125,10 @@ def test_a_memoir_keeps_its_colons_and_loses_its_headings():
     assert [(line.label, line.text) for line in found.lines] == [("", text) for text in paragraphs]
 
 
+def test_a_first_line_without_its_full_stop_is_no_title():
+    assert said(f"我叫林秀英\n{A1}") == [("", "我叫林秀英"), ("", A1)]
+
+
 def test_wrapped_lines_are_joined_and_a_prompt_is_not_hers():
     wrapped = "I grew up on a farm outside Leeds, where my father kept sheep and my mother\nKath kept the books."
     assert said(f"Where did you grow up?\n\n{wrapped}") == [

@@ -11,6 +11,7 @@ try:
     found = read(Path(sys.argv[1]).read_bytes())
 except Unreadable as refusal:
     sys.exit(f"Refused: {refusal.cause} {refusal.detail or ''}")
-print(found.layout, found.recorded or "undated")
+rows = [f"{found.layout} {found.recorded or 'undated'}"]
 for line in found.lines:
-    print(json.dumps([line.label, str(line.at) if line.at else line.start_ms, line.text], ensure_ascii=False))
+    rows.append(json.dumps([line.label, str(line.at) if line.at else line.start_ms, line.text], ensure_ascii=False))
+sys.stdout.buffer.write("".join(f"{row}\n" for row in rows).encode())

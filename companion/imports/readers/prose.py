@@ -27,10 +27,10 @@ class Transcript:
 
 def memoir(rows: Sequence[str]) -> Transcript:
     found = Transcript("memoir", [])
-    written = [row for row in rows if row]
-    punctuated = 2 * sum(map(is_sentence, written)) >= len(written)
-    for position, text in enumerate(paragraphs(rows)):
-        is_title = position == 0 and punctuated and width(text) <= 30 and not re.search("[，,]", text)
+    written = list(paragraphs(rows))
+    punctuated = any(map(is_sentence, written[1:10]))
+    for position, text in enumerate(written):
+        is_title = position == 0 and punctuated and width(text) <= 30 and not lexicon.has("telling", text)
         is_heading = text.startswith("#") or lexicon.is_a("chapter", text) or is_title
         if is_particular(text) and not found.lines and width(text) <= TITLE:
             found.recorded = found.recorded or _date_in(text)
