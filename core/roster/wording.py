@@ -73,7 +73,7 @@ REMARKS = {
     "born_otherwise": _("Someone of this name is in this room already, with another date of birth."),
 }
 ROLES = {
-    Role.UNUSED: _("Not imported"),
+    Role.UNUSED: _("Do not import"),
     Role.NAME: _("Name"),
     Role.SURNAME: _("Surname"),
     Role.BIRTH: _("Date of birth"),

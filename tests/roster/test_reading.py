@@ -1,7 +1,9 @@
 """What is read from rosters as people keep them."""
 
 import io
+import random
 import re
+from contextlib import suppress
 from datetime import date, datetime
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -172,6 +174,24 @@ def test_no_resident_is_taken_for_a_footer():
     assert residents(text, "name", "room", "contacts") == [
         ("Sum Yee Wong", "12", [shapes.Contact("Tom", "", ["020 7946 0018"])])
     ]
+
+
+def test_no_resident_is_taken_for_a_row_of_headings():
+    assert residents("姓名,楼层,床位\n王芳,1楼,2床\n李明,1楼,3床", "name", "ward") == [("王芳", "1楼"), ("李明", "1楼")]
+    text = "Name,Type,Ward,Room\nAnn Lee,Resident,Ward 2,Room 4\nBob Wu,Resident,Ward 2,Room 5"
+    assert residents(text, "name") == [("Ann Lee",), ("Bob Wu",)]
+    assert residents("姓名,付费,送养\n王芳,医保,家属\n李明,医保,家属", "name") == [("王芳",), ("李明",)]
+
+
+def test_a_mangled_file_is_read_or_refused():
+    chance, original = random.Random(7), as_text(ROWS).decode()
+    for _each in range(150):
+        letters = list(original)
+        for _change in range(12):
+            letters[chance.randrange(len(letters))] = chance.choice([*',"\n\t./-09²十年民(', "", "姓名", "1940"])
+        with suppress(shapes.Unreadable):
+            new = [entry for entry in reading("".join(letters)).entries if entry.outcome == "new"]
+            assert all(entry.name and re.fullmatch(r"(\d{4}(-\d\d){0,2})?", entry.born) for entry in new)
 
 
 def test_unknown_headings_are_mapped_and_not_guessed():

@@ -36,12 +36,12 @@ FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.from
 
 def scrubbed(sheet: Sheet) -> Sheet:
     """A column that is headed as one of ID numbers is emptied, whatever its values look like."""
-    lines, secret = [], set[int]()
+    lines, secret, is_headed = [], set[int](), False
     for number, raw in sheet.lines:
         cells = [clean(cell) if cell else "" for cell in raw[:MOST_COLUMNS]]
         labelled = {index for index, cell in enumerate(cells) if headings.is_id(cell)}
-        if headings.is_heading_row(cells):
-            secret = labelled
+        if headings.is_heading_row(cells, below_another=is_headed):
+            secret, is_headed = labelled, True
         else:
             cells = [
                 REMOVED if cell and at in secret - labelled and _has_digit(cell) else cell

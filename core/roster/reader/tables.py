@@ -18,7 +18,8 @@ def on(sheet: Sheet) -> list[Table]:
     tables, lines = [Table(())], list(reversed(sheet.lines))
     while lines:
         number, cells = lines.pop()
-        if not (_continues_above(cells, lines) or headings.is_heading_row(cells)):
+        is_heading = tuple(cells) == tables[-1].labels or headings.is_heading_row(cells, below_another=len(tables) > 1)
+        if not (is_heading or _continues_above(cells, lines)):
             tables[-1].lines.append((number, cells))
             continue
         if lines and _is_second_row(cells, lines[-1][1]):
@@ -43,6 +44,8 @@ def _continues_above(cells: list[str], rest: list[Line]) -> bool:
 
 def _is_second_row(upper: list[str], lower: list[str]) -> bool:
     pairs = list(zip(upper, lower, strict=False))
+    if any(headings.role_of(a) == Role.NAME and below and not headings.role_of(below) for a, below in pairs):
+        return False
     own = [below for above, below in pairs if below and below != above] + [cell for cell in lower[len(upper) :] if cell]
     return bool(own) and headings.count_known(own) * 2 > len(own)
 
