@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from companion.privacy.requests import find_request
 from core.models import Elder
 from stories import dating, differences
 from stories.correcting import corrections_in
@@ -86,3 +87,34 @@ def test_a_diff_marks_words_and_reads_as_both_versions():
 def test_a_correction_does_not_double_the_word_that_follows():
     [correction] = corrections_in("不对，是在温州外头，不是舟山。")
     assert correction.mend("船在舟山外头遇上台风。") == "船在温州外头遇上台风。"
+
+
+@pytest.mark.parametrize(
+    "flourish",
+    ["not a scratch on her", "not a soul in sight", "not a trace of it left", "never a cross word between us"],
+)
+def test_a_flourish_in_a_story_is_no_wish_to_hide_it(flourish):
+    assert find_request(f"There stood our cow, {flourish}.") is None
+    assert find_request("Not a word to my daughter.")
+
+
+@pytest.mark.parametrize(
+    ("story", "turn", "mended"),
+    [
+        ("We wintered in Duluth.", "No, I tell a lie, it wasn't Duluth, it was Fargo.", "We wintered in Fargo."),
+        ("We wintered in Duluth.", "I tell a lie, it was Fargo.", "We wintered in Fargo."),
+        ("We wintered in Duluth.", "Did I say Duluth? I meant Fargo.", "We wintered in Fargo."),
+        ("We wintered in Duluth.", "Sorry, Fargo, not Duluth.", "We wintered in Fargo."),
+        ("We wintered in Duluth.", "I tell a lie, it was January.", "We wintered in Duluth."),
+        ("Ray drove me to Duluth with Tom.", "I got that wrong, it was Walter.", "Ray drove me to Duluth with Tom."),
+        ("我爹给我买了头驴。", "瞧我这记性，哪是驴啊，是骡子。", "我爹给我买了头骡子。"),
+        ("我在基隆做報關。", "啊不是基隆啦，高雄才對。", "我在高雄做報關。"),
+        ("坐了三天火车。", "说错了，是四天。", "坐了四天火车。"),
+        ("坐了三天火车，又走了两天。", "说错了，是四天。", "坐了三天火车，又走了两天。"),
+    ],
+)
+def test_a_correction_mends_the_word_that_she_means_and_no_other(story, turn, mended):
+    for said in corrections_in(turn):
+        if correction := said.aimed_at(story):
+            story = correction.mend(story)
+    assert story == mended
