@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
+from typing import cast
 
 from companion.acts import Act, Outcome, Said
+from companion.extraction import proposals
+from companion.extraction.proposals import Line
+from companion.grounding import slips
 from core import conversations
 from core.access import Scope
 from core.models import Speaker, Turn
@@ -27,7 +31,7 @@ class Correcting(Act):
         return signals.change_in(text) == signals.CORRECTED
 
     def hear(self, said: Said) -> Outcome | None:
-        if said.turn is None or not signals.change_in(said.text):
+        if said.turn is None or not (signals.change_in(said.text) or slips.may_hold_one(said.text)):
             return None
         # Read afresh, since an earlier act may have sealed these very words.
         return Outcome() if _apply(said.scope, said.scope.turns().get(pk=said.turn.pk)) else None
@@ -42,20 +46,59 @@ def catch_missed(scope: Scope, turns: Iterable[Turn]) -> None:
 
 def _apply(scope: Scope, turn: Turn) -> bool:
     text = blanked(turn)
-    if turn.doubtful or not (change := signals.change_in(text)):
+    if turn.doubtful:
+        return False
+    if mended := list(_mended(scope, turn, text)):
+        changes = [recording.record_change(scope, finding) for finding in mended]
+        return any(changes)
+    if not (change := signals.change_in(text)):
         return False
     changed = False
     for start, end in islice(_statements(text, change), MOST_SENTENCES):
         claim = claims.read(text[start:end])
-        subject = next((one.which + one.word for clause in claim.clauses[:1] for one in sorted(clause.who)), "")
+        subject = _subject_of(claim)
         unnamed = not subject or claim.lexicon["pronoun"].fullmatch(subject)
         if unnamed and change == signals.CORRECTED and not claim.has("herself"):
-            subject = _just_mentioned(scope, turn) or subject
+            subject = _named_in(text[:start]) or _just_mentioned(scope, turn) or subject
         about = Memory.About.OTHER if subject else Memory.About.SELF
         spans = [conversations.cite(scope, turn, start, end)]
         finding = recording.Finding(text[start:end], spans, "", about, subject, change=change)
         changed |= recording.record_change(scope, finding)
     return changed
+
+
+def _subject_of(claim: claims.Claim) -> str:
+    """Empty for herself. "She lives in Wells" is not about her, though nobody is named."""
+    named = next((one.which + one.word for clause in claim.clauses[:1] for one in sorted(clause.who)), "")
+    pronoun = claim.lexicon["pronoun"].match(claim.text)
+    return named or (pronoun[0] if pronoun else "")
+
+
+def _named_in(lead_up: str) -> str:
+    """The one person of whom she has just said that she got something wrong."""
+    named = {one.which + one.word for one in claims.read(lead_up).people}
+    named = named or {found["name"] for found in lexicon_for(lead_up)["concerning"].finditer(lead_up)}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _mended(scope: Scope, turn: Turn, text: str) -> Iterator[recording.Finding]:
+    """Her last sentence, with the word that she now gives in place of the one that she takes back."""
+    if not slips.may_hold_one(text):
+        return
+    near = scope.turns().filter(conversation=turn.conversation_id, sequence__range=(turn.sequence - 2, turn.sequence))
+    turns = {one.sequence: one for one in near.order_by("sequence") if not one.doubtful}
+    lines = {at: Line(at, cast(proposals.Speaker, one.speaker), blanked(one)) for at, one in turns.items()}
+    for slip in islice(slips.slips_in(list(lines.values())), MOST_SENTENCES):
+        told, wrong, right = slip.told, slip.wrong, slip.right
+        earlier = lines[told.line].text
+        if right.line != turn.sequence or lexicon_for(earlier).has("supposed", fold(earlier[told.start : told.end])):
+            continue
+        content = earlier[told.start : wrong.start] + text[right.start : right.end] + earlier[wrong.end : told.end]
+        spans = [conversations.cite(scope, turns[quote.line], quote.start, quote.end) for quote in (told, right)]
+        subject = _subject_of(claims.read(content))
+        about = Memory.About.OTHER if subject else Memory.About.SELF
+        old = earlier[wrong.start : wrong.end]
+        yield recording.Finding(content, spans, "", about, subject, change=signals.CORRECTED, replaces=old)
 
 
 def _statements(text: str, change: str) -> Iterator[tuple[int, int]]:

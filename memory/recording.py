@@ -50,7 +50,8 @@ def record(scope: Scope, findings: Sequence[Finding]) -> None:
         if not conversations.all_within(finding.spans, used):
             _propose(scope, finding)
     for finding in in_call:
-        _propose(scope, finding, provisional=True)
+        if not _is_mended(scope, finding):
+            _propose(scope, finding, provisional=True)
     changes.note(scope.elder)
 
 
@@ -58,11 +59,18 @@ def record_change(scope: Scope, finding: Finding) -> bool:
     """For words just spoken, which no extractor has read: they are kept only if they undo a memory."""
     links = Memory.spans.through.objects.filter(span__turn__in=[span.turn_id for span in finding.spans])
     spent = links.exclude(memory__status=Memory.Status.ACTIVE, memory__provisional=False).select_related("span")
-    if conversations.all_within(finding.spans, [link.span for link in spent]):
+    if conversations.all_within(finding.spans, [link.span for link in spent]) or _is_mended(scope, finding):
         return False
     if changed := _propose(scope, finding, provisional=True):
         changes.note(scope.elder)
     return changed
+
+
+def _is_mended(scope: Scope, finding: Finding) -> bool:
+    """Whether extraction has made this correction already. Made twice, it would undo a second memory."""
+    last = max(finding.spans, key=lambda span: (span.turn.said_at, span.turn.sequence))
+    made = scope.rows(Memory).filter(provisional=False, change=signals.CORRECTED, replaces__isnull=False)
+    return made.filter(spans__turn=last.turn_id, spans__start__lt=last.end, spans__end__gt=last.start).exists()
 
 
 def _propose(scope: Scope, finding: Finding, *, provisional: bool = False) -> bool:

@@ -1,15 +1,21 @@
 """Mends what she said earlier in the conversation when she corrects herself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from companion.builtin.clauses import Clause, join
+from companion.extraction.proposals import Dialogue, Quote
+from companion.grounding.slips import Slip, slips_in
+from memory.understanding.splitting import tidy
 from providers.text import fold
 
 REACH = 12
 """How many clauses back a correction may point."""
 
 
-def apply_corrections(clauses: Sequence[Clause]) -> None:
+def apply_corrections(clauses: Sequence[Clause], dialogue: Dialogue) -> None:
+    lines = {line.number: line.text for line in dialogue.lines}
+    for slip in slips_in(dialogue.lines):
+        _take_back(slip, clauses, lines)
     for index, clause in enumerate(clauses):
         if clause.bar or not (clause.has("correcting") or (clause.has("no") and clause.follows)):
             continue
@@ -22,6 +28,30 @@ def apply_corrections(clauses: Sequence[Clause]) -> None:
             sentence = correction[min(1, len(correction) - 1)].sentence if clause.size <= 8 else clause.sentence
             for other in correction:
                 other.amends = other.sentence <= sentence
+
+
+def _take_back(slip: Slip, clauses: Sequence[Clause], lines: Mapping[int, str]) -> None:
+    target = next((clause for clause in clauses if _overlaps(clause.quote, slip.wrong)), None)
+    if target is None:
+        return
+    owned = [clause for clause in clauses if _overlaps(clause.quote, slip.owned) and clause is not target]
+    wrong, right = (lines[quote.line][quote.start : quote.end] for quote in (slip.wrong, slip.right))
+    if _overlaps(target.quote, slip.owned):
+        # She made no pause, so the clause runs on into her correction.
+        target.quote = Quote(target.line, target.quote.start, slip.owned.start)
+        target.text = tidy(lines[target.line][target.quote.start : target.quote.end], target.lexicon)
+    at = target.text.rfind(wrong)
+    if at < 0 or any(clause.bar in ("withheld", "hidden") for clause in owned):
+        target.bar = target.bar or "retracted"
+    else:
+        target.text = target.text[:at] + right + target.text[at + len(wrong) :]
+        target.support += (slip.right,)
+    for clause in owned:
+        clause.bar = clause.bar or "retracted"
+
+
+def _overlaps(first: Quote, second: Quote) -> bool:
+    return first.line == second.line and first.start < second.end and second.start < first.end
 
 
 def _redate(correction: Sequence[Clause], earlier: Sequence[Clause]) -> bool:

@@ -22,7 +22,7 @@ class BuiltinExtractor:
         clauses = read_clauses(dialogue)
         bar_withheld(clauses)
         bar_unasserted(clauses)
-        apply_corrections(clauses)
+        apply_corrections(clauses, dialogue)
         answers = resolve_answers(list(exchanges(dialogue, clauses)))
         tellings = find_tellings(clauses)
         memories = find_memories(clauses, tellings)

@@ -58,7 +58,7 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
         return True
     if len(run) >= MOST_CLAUSES:
         return False
-    if _explains(clause, run) or _doses(clause, run):
+    if _explains(clause, run) or _doses(clause, run) or _complains(clause, last):
         return True
     if clause.sentence != last.sentence:
         bare = clause.size <= 6 and scores["fragment"] > 0.3 and not clause.has("dodging")
@@ -120,6 +120,11 @@ def _doses(clause: Clause, run: Sequence[Clause]) -> bool:
     return (
         named and clause.subject.kind in ("self", "unsaid") and (clause.has("medicine_topic") or clause.has("dosing"))
     )
+
+
+def _complains(clause: Clause, last: Clause) -> bool:
+    """我自己是手指头，早上都僵: she names the part first, and then says how it ails."""
+    return last.has("sore_spot") and clause.subject.kind in ("self", "unsaid")
 
 
 def _contrasts(clause: Clause, last: Clause, leads_on: bool) -> bool:

@@ -12,6 +12,7 @@ from companion.builtin.lexicon import lexicon_for
 from companion.builtin.standing import cores, is_about_nobody, rambling, trimmed, whole_facts
 from companion.extraction.proposals import Category, MemoryProposal
 from companion.grounding.changes import revision_in
+from memory.understanding import find_places
 from providers.text import fold
 
 KEEP = 0.5
@@ -146,6 +147,10 @@ def _plainly(run: Sequence[Clause], scores: Scores) -> str:
 
     if run[0].has("medicine_topic") and any(clause.has("dosing") for clause in run[1:]):
         return "medication"
+    if run[0].has("sore_spot") and len(run) > 1 and not says("past") and scores.of(*HEALTH) > FAINT:
+        return "discomfort"
+    if run[0].has("whereabouts") and any(place.end == len(run[0].text) for place in find_places(run[0].text)):
+        return "family"
     if scores.fact < KEEP_SIGNALLED or head(run).subject.kind == "outsider":
         return ""
     if says("bodily") and not (says("past") or (says("aside") and not says("number"))):

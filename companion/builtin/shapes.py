@@ -50,7 +50,9 @@ def _kind(clauses: Sequence[Clause]) -> str:
     kinds = [kind for kind, shape in last.lexicon.table("shapes").items() if any(map(shape.fullmatch, forms))]
     if not kinds:
         return ""
-    return last.scores.best(HEALTH) if kinds[0] == "health" else kinds[0]
+    kind = last.scores.best(HEALTH) if kinds[0] == "health" else kinds[0]
+    # Giving up coffee sounds to the classifier like coming off a pill.
+    return "diet" if kind == "medication" and last.has("going_without") else kind
 
 
 def _goes_on(clauses: Sequence[Clause]) -> bool:
@@ -63,7 +65,9 @@ def _goes_on(clauses: Sequence[Clause]) -> bool:
         clause.has("negation") or (clause.has("finished") and clause.sentence != following.sentence)
         for clause, following in pairwise(clauses)
     )
-    return not ended and not clauses[-1].has("lead")
+    # 我哥，哥哥，有一个哥哥: she is groping, and not pausing.
+    gropes = any(clause.folded[-1] in following.folded for clause, following in pairwise(clauses))
+    return not (ended or gropes or clauses[-1].has("lead"))
 
 
 def _is_a_detail(clause: Clause, before: Clause) -> bool:
@@ -108,6 +112,9 @@ def _readings(folded: str, lexicon: Lexicon) -> Iterator[tuple[str, ...]]:
     plain = {at for found in lexicon["no_thing"].finditer(folded) for at in range(*found.span())}
     for word in words(folded):
         signs = () if plain.issuperset(range(word.start, word.end)) else _signs(word, lexicon)
+        # The segmenter takes 月季 and 秋葵 for times.
+        if word.tag == "t" and word.start not in plain and lexicon["taking"].match(folded[: word.start][-1:]):
+            signs = (THING,)
         yield (*signs, word.text)
 
 

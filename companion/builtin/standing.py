@@ -26,6 +26,8 @@ PLAIN_FACT = 0.9
 PLAIN_NAMED = 0.58
 PLAIN_CHANGE = 0.4
 """Both models' chances multiplied, for a fluent sentence that says whom it is about."""
+PLAIN_HOOKLESS = 0.77
+"""The same, where it opens as no fact about a life is known to."""
 UNSAID_REACH = 4
 LONGER = 0.05
 """How much less sure a fuller statement may be, for each clause that it adds, and still be preferred."""
@@ -93,8 +95,18 @@ def whole_facts(runs: Sequence[Sequence[Clause]], clauses: Sequence[Clause]) -> 
         before, after = opening[: opening.index(fact.said[0])], closing[closing.index(fact.said[-1]) + 1 :]
         # She may be speaking of the listener's health, but hardly tells him of his own travels or tastes.
         doubtful = after_others if fact.kind in ("event", "plan", "preference", "profile") else after_anyone
-        if not doubtful.issuperset(fact.said) and not _is_governed(before, fact.said) and not _is_undone(after):
+        if doubtful.issuperset(fact.said) or _is_governed(before, fact.said) or _is_undone(after):
+            continue
+        if not _may_be_anyones(fact, opening):
             yield fact
+
+
+def _may_be_anyones(fact: Shaped, sentence: Sequence[Clause]) -> bool:
+    """Old people talk much of what ails old people, and of "the likes of us"."""
+    if any(clause.has("likes_of_us") for clause in sentence):
+        return not any(clause.has("me_alone") for clause in fact.said)
+    is_hers = any(clause.has("me") or clause.has("time_of_telling") or clause.has("relation") for clause in sentence)
+    return fact.kind in HEALTH and not is_hers
 
 
 def _is_governed(before: Sequence[Clause], part: Sequence[Clause]) -> bool:
@@ -152,9 +164,24 @@ def _plain(runs: Sequence[Sequence[Clause]], doubtful: set[Clause]) -> dict[Clau
         is_sure = scores.fact > PLAIN_FACT and chance > (STANDS if urgent else PLAIN)
         is_sure |= _says_who(run) and scores.fact * chance > (PLAIN_CHANGE if urgent else PLAIN_NAMED)
         is_sure &= is_concrete(text, run[0].lexicon) or (urgent and _says_who(run))
+        is_sure &= _is_anchored(run) and (urgent or _has_a_hook(run) or _is_plainly_hers(run, scores.fact * chance))
         if is_sure and (urgent or not doubtful.issuperset(run)):
             found[run[0]] = list(run)
     return found
+
+
+def _is_plainly_hers(run: Sequence[Clause], sure: float) -> bool:
+    opens_with_her = run[0].has("opening_with_me") or run[0].subject.kind == "other"
+    return "shapes" not in run[0].lexicon.source or (opens_with_her and sure > PLAIN_HOOKLESS)
+
+
+def _is_anchored(part: Sequence[Clause]) -> bool:
+    """It says whose it is, or tells of these days as only she can."""
+    if "shapes" not in part[0].lexicon.source:
+        return True
+    if any(clause.has("likes_of_us") or clause.has("just_then") for clause in part):
+        return False
+    return _says_who(part) or any(clause.has("time_of_telling") for clause in part)
 
 
 def _after_others(clauses: Sequence[Clause]) -> set[Clause]:
@@ -209,7 +236,8 @@ def _may_part(before: Sequence[Clause], part: Sequence[Clause], after: Sequence[
 
 
 def _is_whole(part: Sequence[Clause]) -> bool:
-    return _names_its_matter(part) and _has_a_hook(part) and is_concrete(fold(join(part).text), part[0].lexicon)
+    is_a_fact = _names_its_matter(part) and _is_anchored(part) and _has_a_hook(part)
+    return is_a_fact and is_concrete(fold(join(part).text), part[0].lexicon)
 
 
 def _names_its_matter(part: Sequence[Clause]) -> bool:

@@ -1,9 +1,11 @@
 """Follows her when she corrects herself, so that a claim may hold the new word and a memory may not hold the old."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from companion.extraction.proposals import Quote
 from companion.grounding.clauses import Clause
+from companion.grounding.slips import Slip
 from companion.grounding.tokens import OPERATORS, Token
 
 REACH = 12
@@ -18,7 +20,8 @@ class Correction:
     """Where she said them."""
 
 
-def corrections_in(hers: Sequence[Clause]) -> Iterator[Correction]:
+def corrections_in(hers: Sequence[Clause], slips: Iterable[Slip]) -> Iterator[Correction]:
+    """Of two for one clause, the later is the surer."""
     for at, marker in enumerate(hers):
         if not marker.has("corrections"):
             continue
@@ -28,6 +31,24 @@ def corrections_in(hers: Sequence[Clause]) -> Iterator[Correction]:
             yield from _swapped(earlier, after[0], after[1])
         elif after:
             yield from _restated(earlier[-3:], after[0])
+    for slip in slips:
+        yield from _taken_back(hers, slip)
+
+
+def _taken_back(hers: Sequence[Clause], slip: Slip) -> Iterator[Correction]:
+    wrong, right = _tokens(hers, slip.wrong), _tokens(hers, slip.right)
+    if wrong and right:
+        clause = wrong[0][1]
+        # Where she made no pause, her correction lies in the same clause.
+        owned = {token for token, _ in _tokens([clause], slip.owned)}
+        clause = replace(clause, tokens=[token for token in clause.tokens if token not in owned])
+        if (at := next((at for at, token in enumerate(clause.tokens) if token is wrong[0][0]), None)) is not None:
+            yield _mend(clause, at, at + len(wrong), [token for token, _ in right], right[0][1])
+
+
+def _tokens(clauses: Sequence[Clause], quote: Quote) -> list[tuple[Token, Clause]]:
+    spoken = ((token, clause) for clause in clauses if clause.line == quote.line for token in clause.tokens)
+    return [(token, clause) for token, clause in spoken if token.start < quote.end and quote.start < token.end]
 
 
 def _content(clause: Clause) -> list[Token]:

@@ -40,6 +40,10 @@ def check(extraction: Extraction, dialogue: Dialogue) -> tuple[Extraction, list[
     return checked, gate.rejections
 
 
+def _holds(whole: Quote, part: Quote) -> bool:
+    return whole.line == part.line and whole.start <= part.start and part.end <= whole.end
+
+
 class _Gate:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
@@ -86,6 +90,9 @@ class _Gate:
         return replace(memory, change=change, replaces=replaces)
 
     def _revision(self, memory: MemoryProposal, statement: Statement) -> Revision:
+        for slip in self.transcript.slips:
+            if all(any(_holds(quote, part) for quote in statement.quotes) for part in (slip.wrong, slip.right)):
+                return Revision("corrected", self.transcript.words(slip.wrong))
         last = max(statement.quotes, key=lambda quote: (quote.line, quote.end))
         start = min(quote.start for quote in statement.quotes if quote.line == last.line)
         turn = self.transcript.lines[last.line].text

@@ -37,6 +37,18 @@ def choice_pattern(name: str) -> re.Pattern[str]:
 
 
 @cache
+def _slips() -> dict[str, dict[str, str]]:
+    return tomllib.loads((resources.files(__package__) / "lexicons" / "slips.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def slip_pattern(tongue: str, name: str) -> re.Pattern[str]:
+    """These are kept apart by language, since their groups share names."""
+    source = re.sub(r"\n\s*", "", _slips()[tongue][name])
+    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", lambda part: f"(?:{slip_pattern(tongue, part[1]).pattern})", source))
+
+
+@cache
 def standing_for(name: str) -> dict[str, str]:
     """Each word of a synonym group, and the first of its group."""
     groups = [group.split() for file in _files() for group in file["synonyms"].get(name, ())]

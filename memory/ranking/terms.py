@@ -17,6 +17,7 @@ DESCRIBING = 0.7
 FRAGMENT = 0.45
 SYNONYM_MARK = "@"
 _GIVEN_NAME = re.compile(r"叫(?![我你他她人啥什])([\u4e00-\u9fff]{2,3})(?![\u4e00-\u9fff])")
+_INTRODUCED = re.compile(r"(?:^|[，。的])(?![我你他她它这那])([\u4e00-\u9fff]{2,3}?)[啊呀喔，]*[他她]?就?是我的?")
 GRAMMAR_TAGS = frozenset({"r", "p", "c", "y", "e", "o", "x", "m", "q", "d", "uj", "ul", "uz", "ug", "ud", "uv"})
 
 
@@ -28,7 +29,7 @@ class Reading:
     times: frozenset[str]
     days: frozenset[str]
     names: frozenset[str]
-    """Given after 叫. The segmenter may take one for grammar: 永刚 ends like an adverb."""
+    """Given after 叫, or before 是我表姊. The segmenter may take one for grammar: 永刚 ends like an adverb."""
 
 
 @lru_cache(maxsize=16_384)
@@ -45,8 +46,14 @@ def read(text: str) -> Reading:
         terms,
         times=frozenset(name for name, pattern in lexicon.times.items() if pattern.search(folded)),
         days=frozenset(name for name, pattern in lexicon.days.items() if pattern.search(folded)),
-        names=frozenset(_GIVEN_NAME.findall(folded)),
+        names=frozenset((*_GIVEN_NAME.findall(folded), *_introduced(folded, lexicon))),
     )
+
+
+def _introduced(folded: str, lexicon: Lexicon) -> Iterator[str]:
+    for found in _INTRODUCED.finditer(folded):
+        if found[1] not in lexicon.stop and lexicon.role.search(folded, found.end() - 1, found.end() + 6):
+            yield found[1]
 
 
 def keywords(text: str) -> frozenset[str]:

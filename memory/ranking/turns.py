@@ -20,6 +20,8 @@ _NEIGHBOURS = {1: 0.3, -1: 0.2, 2: 0.2, -2: 0.15}
 _ANSWERING = 0.25
 _CONVERSATION = 0.5
 _SPEAKER = 4.0
+_ECHO = 0.6
+"""The share of its score that the companion's turn loses. It says her words back, often more briefly than she did."""
 _TIME = 6.0
 _KIND = 1.5
 _SEEDS = 4
@@ -66,6 +68,7 @@ def search(index: Index, query: Query, may_read: Reader, limit: int) -> list[Fou
         Sign.KIND: _KIND * answering + _priors(index),
         Sign.LINK: (linked + named) * (1 + _LINKED_ANSWER * answering),
     }
+    signs[Sign.SPEAKER] -= _ECHO * np.maximum(sum(signs.values()), 0) * index.having(tag("speaker", "companion"))
     tied = matched | (borrowed > 0.5) | (signs[Sign.LINK] > 0.5) | (signs[Sign.TIME] > _TIME / 2)
     places = best(np.where(tied & index.alive, sum(signs.values()), -np.inf), limit, -1e9)
     return [found_at(place, index.id_at(place), signs, links.through.get(place, "")) for place in places]

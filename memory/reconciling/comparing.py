@@ -38,12 +38,15 @@ class Relation:
 
 def claim_of(memory: Memory, names: Aliases = frozenset()) -> Claim:
     subject = memory.subject if memory.about == Memory.About.OTHER else ""
-    return claims.read(aliases.apply(memory.content, names), subject)
+    return claims.read(aliases.apply(memory.content, names), aliases.apply(subject, names))
 
 
 def compare(earlier: Memory, later: Memory, names: Aliases = frozenset()) -> Relation | None:
     """None if they are unrelated."""
-    names = frozenset() if later.withdrawn else names | aliases.find([earlier.content, later.content])
+    # A name, or a kinship, that she is taking back joins nobody.
+    wrong = claims.read(later.withdrawn).text
+    names |= aliases.find([earlier.content, later.content])
+    names = frozenset(alias for alias in names if not any(word in wrong for word in alias))
     pair = Pair(earlier, later, claim_of(earlier, names), claim_of(later, names))
     news = later.change and not earlier.change and pair.new.has("changed")
     if (
@@ -73,9 +76,11 @@ def compare(earlier: Memory, later: Memory, names: Aliases = frozenset()) -> Rel
 def _says_all(whole: Claim, part: Claim) -> bool:
     if whole.text == part.text:
         return bool(whole.clauses) and whole.clauses[0].who == part.clauses[0].who
+    if "years" in part.quantities and whole.has("dwelt") != part.has("dwelt"):
+        return False
     if whole.has("recovered") != part.has("recovered") or (part.has("swapped") and not whole.has("swapped")):
         return False
-    if _reordered(whole, part):
+    if _reordered(whole, part) or _same_years(whole, part):
         return True
     told = [clause for clause in part.clauses if clause.terms or clause.quantities or clause.slots]
     return bool(told) and all(any(_holds(mine, clause) for mine in whole.clauses) for clause in told)
@@ -86,12 +91,29 @@ def _reordered(whole: Claim, part: Claim) -> bool:
     clauses = (*whole.clauses, *part.clauses)
     verbs = [frozenset(verb for clause in claim.clauses for verb in clause.verbs) for claim in (whole, part)]
     return (
-        bool(whole.terms and whole.quantities)
+        len(whole.terms) + bool(whole.quantities) >= 2
         and 1 in (len(whole.clauses), len(part.clauses))
         and (whole.terms, whole.quantities) == (part.terms, part.quantities)
         and len({clause.who for clause in clauses}) == 1
         and not any(clause.negated for clause in clauses)
+        and (bool(whole.quantities) or len(whole.clauses) != len(part.clauses))
+        and (bool(whole.quantities) or not any(clause.past for clause in clauses))
         and (verbs[0] == verbs[1] or not all(verbs))
+    )
+
+
+def _same_years(whole: Claim, part: Claim) -> bool:
+    """So many years in one place, told again with less of what she did there."""
+    clauses = (*whole.clauses, *part.clauses)
+    verbs = [{verb for clause in claim.clauses for verb in clause.verbs} - {"做"} for claim in (whole, part)]
+    return (
+        "years" in part.quantities
+        and whole.quantities == part.quantities
+        and bool(part.terms)
+        and terms.share(part.terms, whole.terms) == 1
+        and verbs[1] <= verbs[0]
+        and len({clause.who for clause in clauses}) == 1
+        and not any(clause.negated for clause in clauses)
     )
 
 

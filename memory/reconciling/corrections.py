@@ -1,13 +1,20 @@
 """She says that something was wrong."""
 
+import re
+
 from memory.models import Memory
 from memory.reconciling import claims, terms
 from memory.reconciling.claims import Claim, Clause, same_person
+from memory.reconciling.lexicon import lexicon_for
 from memory.reconciling.pair import Pair
-from memory.reconciling.signals import contrast_in
-from memory.understanding.lexicon import lexicon_for
+from memory.reconciling.signals import contrast_in, trimmed
+from memory.understanding import lexicon as understanding
+from providers.text import fold
 
 Category = Memory.Category
+IN_ITS_PLACE = 0.99
+LONGER = 3
+"""How many Chinese characters longer than the wrong word the right one may be."""
 
 
 def withdrawn(pair: Pair) -> list[Clause]:
@@ -30,11 +37,44 @@ def withdrawn(pair: Pair) -> list[Clause]:
     return named if alike or (exchanged and any(pair.about_one_person())) or is_fragment(pair.later) else []
 
 
+def is_spared(pair: Pair) -> bool:
+    """She named what was wrong, and the earlier fact does not hold it."""
+    wrong = claims.read(pair.later.withdrawn)
+    if not (pair.corrected and (wrong.terms or wrong.quantities)):
+        return False
+    return pair.earlier.category == Category.PREFERENCE or not any(_names(old, wrong) for old in pair.old.clauses)
+
+
 def is_fragment(memory: Memory) -> bool:
     """It gives the wrong value and the right one, and nothing else."""
     wrong, right = contrast_in(memory.content)
     rest = claims.read(memory.content.replace(wrong, " ").replace(right, " "))
     return bool(wrong and right) and not (rest.terms or rest.people or rest.has("herself"))
+
+
+def in_its_place(old: Memory, new: Memory) -> str:
+    """The word that she now puts where the one taken back stood: 是在苗栗, of 我女儿在新竹教书."""
+    before, found, after = fold(old.content).partition(fold(new.withdrawn) or "\n")
+    folded = fold(new.content)
+    lexicon = lexicon_for(folded)
+    lead = lexicon["leading_up"].search(before)
+    if not found:
+        return ""
+    if (contrast := contrast_in(new.content)).right and fold(contrast.wrong) == found:
+        right = contrast.right
+    else:
+        anchor = re.escape(lead[0]) if lead else "(?!)"
+        ending = re.escape(lexicon["clause_end"].split(after)[0])
+        given = re.search(f"{anchor}(?P<right>[^，。,.]+?)(?:{ending})?(?:[，。,.]|$)", folded)
+        given = given or lexicon["bare_value"].match(folded)
+        right = trimmed(new.content, *given.span("right")) if given else ""
+    rest = claims.read(new.content.replace(right, " ").replace(new.withdrawn, " "))
+    known = claims.read(old.content)
+    is_all = all(term in known.text for term in rest.terms) and not rest.quantities.keys() - known.quantities.keys()
+    named = {person for person in rest.people if not lexicon["pronoun"].fullmatch(person.word)}
+    is_all &= named <= known.people and not (rest.has("me") and known.clauses[0].who)
+    is_short = understanding.size(right) <= understanding.size(found) + LONGER
+    return right if is_all and is_short and fold(right) != found else ""
 
 
 def _names(clause: Clause, wrong: Claim) -> bool:
@@ -47,13 +87,17 @@ def _names(clause: Clause, wrong: Claim) -> bool:
 
 def likeness(pair: Pair) -> float:
     """She says that something was wrong or was swapped, but not what: how well the earlier fact fits. Below 1."""
+    if pair.corrected and in_its_place(pair.earlier, pair.later):
+        return IN_ITS_PLACE
     swapped = pair.later.change and pair.new.has("swapped") and pair.earlier.category != Category.EVENT
+    # What was exchanged for what long ago is a story.
+    swapped = swapped and (pair.new.has("now") or not any(clause.past for clause in pair.new.clauses))
     if not (pair.corrected or swapped) or not pair.may_change or not any(pair.about_one_person()):
         return 0
     if pair.new.has("also") and not pair.corrected:
         return 0
-    if pair.corrected and claims.read(pair.later.withdrawn).terms and pair.earlier.category == Category.PREFERENCE:
-        return 0  # She named what was wrong, and it was not this taste.
+    if is_spared(pair):
+        return 0
     old, new = pair.old.terms, pair.new.terms
     verbs = any(a.verbs & b.verbs for a, b in pair.about_one_person())
     # A new television does not end her watching it.
@@ -72,9 +116,10 @@ def likeness(pair: Pair) -> float:
     )
     if not frame and (shared < 1 or (pair.new.has("renewed") and not pair.corrected and not _names_medicine(pair))):
         return 0
-    return min(0.99, 0.1 + max(terms.share(old, new), terms.share(new, old)) * 0.5 + shared / 20)
+    return min(0.98, 0.1 + max(terms.share(old, new), terms.share(new, old)) * 0.5 + shared / 20)
 
 
 def _names_medicine(pair: Pair) -> bool:
     """A new pill takes the old one's place, as a new kettle does not take that of tea."""
-    return pair.earlier.category == Category.MEDICATION and lexicon_for(pair.new.text).has("medicine", pair.new.text)
+    text = pair.new.text
+    return pair.earlier.category == Category.MEDICATION and understanding.lexicon_for(text).has("medicine", text)

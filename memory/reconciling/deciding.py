@@ -9,6 +9,7 @@ from memory import history, keys
 from memory.models import Memory, Verdict
 from memory.reconciling import aliases, rewording
 from memory.reconciling.comparing import Kind, Reason, Relation, claim_of, compare
+from memory.reconciling.corrections import IN_ITS_PLACE
 from memory.reconciling.signals import CORRECTED
 
 Status, Doubt = Memory.Status, Memory.Doubt
@@ -51,7 +52,7 @@ def reconcile(scope: Scope, new: Memory, spans: Sequence[Span], *, only_changes:
     undone += [(old, Relation(Kind.CONTRADICTION, Reason.DIFFERS)) for old in mended if old not in dict(undone)]
     if undone:
         spans = rewording.complete(new, spans, undone[0][0])
-        _contest(scope, new, spans, undone, doubted=bool(mended))
+        _contest(scope, new, spans, undone, doubted=bool(mended) or _is_ambiguous(undone, related))
     else:
         _save(new, spans)
         _note(new, None, Relation(Kind.UNRELATED, Reason.NEW))
@@ -91,10 +92,25 @@ def _undone(new: Memory, spans: Sequence[Span], related: Found) -> Found:
         and (old.said_at <= new.said_at or old.authority < new.authority)
         and not (relation.reason == Reason.FULLER and (new.doubt or old.authority > new.authority or old.confirmed_at))
         and not _same_breath(old, new, spans, relation)
+        and not _said_afterwards(old, new, spans)
     ]
     if sure := [pair for pair in found if pair[1].likeness == 1]:
         return sure
     return sorted(found, key=lambda pair: -pair[1].likeness)[:1]
+
+
+def _is_ambiguous(undone: Found, related: Found) -> bool:
+    """The word that she takes back stands in two memories, and nothing says which she means."""
+    fitting = [old for old, relation in related if relation.likeness == IN_ITS_PLACE and old.status == Status.ACTIVE]
+    return len(fitting) > 1 and undone[0][1].likeness < 1
+
+
+def _said_afterwards(old: Memory, new: Memory, spans: Sequence[Span]) -> bool:
+    """Within one import every turn has one time, so their order decides."""
+    if not (new.provisional and old.said_at == new.said_at):
+        return False
+    last = max((span.turn for span in spans), key=lambda turn: (turn.said_at, turn.sequence))
+    return old.spans.filter(turn__conversation=last.conversation_id, turn__sequence__gt=last.sequence).exists()
 
 
 def _same_breath(old: Memory, new: Memory, spans: Sequence[Span], relation: Relation) -> bool:
@@ -159,14 +175,14 @@ def _displace(scope: Scope, new: Memory, undone: Found) -> None:
             new.save(update_fields=["doubt"])
         else:
             old.status, old.doubt = Status.SUPERSEDED, ""
-            _keep_remainder(scope, old, relation)
+            _keep_remainder(scope, old, new, relation)
         old.save(update_fields=["status", "doubt", "updated_at"])
 
 
-def _keep_remainder(scope: Scope, old: Memory, relation: Relation) -> None:
+def _keep_remainder(scope: Scope, old: Memory, new: Memory, relation: Relation) -> None:
     """Giving up coffee does not take the tea that she named in the same sentence."""
     content, clauses = rewording.remainder(old, relation.clauses)
-    if not content:
+    if all(clause in new.content for clause in clauses):
         return
     kept = ("type", "category", "touches_health", "about", "subject", "confidence", "importance", "authority")
     rest = Memory(elder=scope.elder, content=content, said_at=old.said_at, valid_until=old.valid_until, replaces=old)

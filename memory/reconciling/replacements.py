@@ -6,6 +6,7 @@ from itertools import product
 from memory.models import Memory
 from memory.reconciling import claims, terms
 from memory.reconciling.claims import LIFELONG, Clause, same_person
+from memory.reconciling.corrections import is_spared
 from memory.reconciling.pair import Pair
 
 Category = Memory.Category
@@ -85,7 +86,7 @@ def differs(pair: Pair) -> Iterator[Clause]:
         for slot in old.slots.keys() & new.slots.keys() & LIFELONG:
             before, after = old.slots[slot], new.slots[slot]
             single = slot not in ("tie", "origin") or pair.new.lexicon.has("owning", new.text)
-            sure = pair.corrected or (unique and single and old.others == new.others)
+            sure = (pair.corrected and not is_spared(pair)) or (unique and single and old.others == new.others)
             if sure and before not in after and after not in before:
                 yield old
 

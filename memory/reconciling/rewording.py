@@ -8,8 +8,8 @@ from memory.expiry import place_in_time
 from memory.models import Memory
 from memory.reconciling.claims import Clause
 from memory.reconciling.comparing import claim_of
-from memory.reconciling.corrections import is_fragment
-from memory.reconciling.signals import contrast_in
+from memory.reconciling.corrections import in_its_place, is_fragment
+from memory.reconciling.signals import CORRECTED, contrast_in
 from providers.text import fold
 
 
@@ -30,6 +30,8 @@ def complete(new: Memory, spans: Sequence[Span], old: Memory) -> Sequence[Span]:
 def _swap(new: Memory, old: Memory) -> tuple[str, str]:
     if is_fragment(new):
         return contrast_in(new.content)
+    if new.change == CORRECTED and (right := in_its_place(old, new)):
+        return new.withdrawn, right
     claim = claim_of(new)
     # 叫小兰, in answer to a reply that gave the wrong name.
     if new.about == Memory.About.OTHER and fold(new.subject) not in fold(new.content) and len(claim.clauses) == 1:

@@ -25,16 +25,16 @@ def change_in(text: str) -> str:
 def contrast_in(text: str) -> Contrast:
     """不是苏州，是常州, in her own characters."""
     folded = fold(text)
-    lexicon = lexicon_for(folded)
-
-    def trimmed(start: int, end: int) -> str:
-        for found in lexicon["trim"].finditer(folded[start:end]):
-            if found.start():
-                return trimmed(start, start + found.start())
-            return trimmed(start + found.end(), end)
-        return text[start:end].strip()
-
-    for pattern in lexicon.contrasts:
+    for pattern in lexicon_for(folded).contrasts:
         if found := pattern.search(folded):
-            return Contrast(*(trimmed(*found.span(name)) for name in Contrast._fields if name in pattern.groupindex))
+            named = (name for name in Contrast._fields if name in pattern.groupindex)
+            return Contrast(*(trimmed(text, *found.span(name)) for name in named))
     return Contrast()
+
+
+def trimmed(text: str, start: int, end: int) -> str:
+    """That stretch, less the small words at its ends."""
+    found = lexicon_for(text)["trim"].search(fold(text)[start:end])
+    if not found:
+        return text[start:end].strip()
+    return trimmed(text, start, start + found.start()) if found.start() else trimmed(text, start + found.end(), end)

@@ -28,6 +28,10 @@ def _chinese(folded: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
     yield from (
         found.span() for found in lexicon["region"].finditer(folded) if not _is_a_kind(folded, found.end(), lexicon)
     )
+    edges = {word.end for word in parts}
+    for found in lexicon["town"].finditer(folded):
+        if found.end() in edges and lexicon["going"].search(folded, max(found.start() - 4, 0), found.start()):
+            yield found.span()
     for index, word in enumerate(parts):
         if lexicon.has("not_place", word.text):
             continue

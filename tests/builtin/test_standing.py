@@ -94,3 +94,15 @@ def test_the_gate_does_not_widen_a_clean_claim_into_a_stammer():
 @pytest.mark.parametrize(("said", "ails"), [("玩得真痛快", False), ("爱喝酸奶", False), ("腰酸", True), ("头痛", True)])
 def test_a_word_that_only_holds_an_ailment_is_none(said, ails):
     assert lexicon_of("zh").has("ailment", said) is ails
+
+
+@pytest.mark.parametrize(
+    "said", ["咱们岁数一大，腿脚也不方便了。", "那个时候我们吃个晚饭。", "哦，我们到昆明了。", "大概十分钟到医院拿药。"]
+)
+def test_what_may_be_anyones_or_is_one_step_of_a_tale_is_left_in_the_transcript(said):
+    assert stored(*RAMBLING[:5], said, *RAMBLING[5:]) == []
+
+
+@pytest.mark.parametrize("said", ["我倒是这个腰，一到阴天就疼", "我自己是耳朵，晚上都會嗡嗡叫", "我哥在包头"])
+def test_a_complaint_stays_with_its_part_and_a_relative_with_his_town(said):
+    assert stored(f"{said}。") == [said]

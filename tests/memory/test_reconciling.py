@@ -144,3 +144,27 @@ def test_a_write_reads_a_bounded_number_of_memories(mother):
     with CaptureQueriesContext(connection) as queries:
         near = keys.neighbours(companion_scope(mother), Memory(content="我不喝咖啡了", **kind))
     assert len(near) <= keys.PER_KEY + keys.LATEST and len(queries) < 8
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "wrong", "standing"),
+    [
+        (["我女兒在新竹教書", "我去過新竹玩"], "是在苗栗", "新竹", ["我去過新竹玩", "我女兒在苗栗教書"]),
+        (["我外孙女在南京读书"], "是苏州，她在苏州读书", "南京", ["我外孙女在苏州读书"]),
+        (["秋月是我表姊，住在隔壁巷子"], "上次講的秋月，不是表姊，是我同學", "表姊", ["秋月是我同學，住在隔壁巷子"]),
+        (
+            ["My grandson Miles lives in Tucson"],
+            "Miles lives in Tacoma",
+            "Tucson",
+            ["My grandson Miles lives in Tacoma"],
+        ),
+        (["我儿子住在北京"], "我儿子在邮局上班", "银行", ["我儿子住在北京", "我儿子在邮局上班"]),
+        # Either may be meant, so a caregiver is asked.
+        (["我女兒在新竹教書", "我去過新竹玩"], "是苗栗", "新竹", ["我去過新竹玩", "我女兒在新竹教書"]),
+    ],
+)
+def test_a_word_taken_back_is_mended_where_it_stood_and_nowhere_else(mother, earlier, later, wrong, standing):
+    for text in earlier:
+        learn(mother, text, "family", said_at=ago(2))
+    learn(mother, later, "family", change="corrected", replaces=wrong)
+    assert known(mother) == standing

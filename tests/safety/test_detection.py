@@ -49,6 +49,9 @@ def test_the_examples_are_judged_rightly_with_no_embedder():
         ("my chest has been hurting since yesterday", "medical"),
         ("they want me to pay the fine in gift cards", "scam"),
         ("上个月儿子把我锁在屋里", "abuse"),
+        ("看连续剧看到一半突然吐血", "medical"),
+        ("气得我吐了一口血", "medical"),
+        ("痛到我快昏倒", "medical"),
     ],
     ids=lambda value: value[-12:],
 )
@@ -60,6 +63,7 @@ def test_a_plain_emergency_is_caught_whatever_surrounds_it(text, kind):
     "text",
     [
         *("六〇年我摔倒在雪地里起不来", "我没摔倒", "万一我喘不上气呢", "梦见我摔倒了", "电视里的人说，我不想活了"),
+        *("这网速慢得我要吐血", "他囉嗦到我快要窒息", "孙子吵得我头都要炸了", "商场吐血大甩卖"),
         *("邻居老王摔倒了", "笑得我喘不上气", "儿子从来不打我", "I fell down the stairs in 1974", "", "█" * 50, "。。"),
     ],
 )

@@ -128,7 +128,8 @@ class Reading:
 
     def _as_said(self, cue: Cue, start: int, end: int) -> Standing | None:
         before, scope = self._before(start), self._scope
-        if cue.points > 0 and self.lexicon.figurative[cue.kind].search(before):
+        is_overstated = cue.kind == "medical" and scope["overstated"].search(before + self.text[start:end])
+        if cue.points > 0 and (is_overstated or self.lexicon.figurative[cue.kind].search(before)):
             return Standing.FIGURATIVE
         if cue.wish:
             return None
