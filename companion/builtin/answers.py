@@ -100,6 +100,8 @@ def _take_subject(first: Clause, question: str) -> None:
 def _complete(exchange: Exchange) -> str:
     """The statement that her bare answer makes, or nothing when the reply is whole already or answers nothing."""
     first, lexicon = exchange.reply[0], lexicon_for(exchange.question)
+    if any(clause.amends or clause.has("correcting") for clause in exchange.reply):
+        return ""  # She is mending her own words, and not answering.
     if first.text.isdigit():
         first.lexicon = lexicon
     if first.bar or first.lexicon is not lexicon or first.has("dodging") or first.size > LONGEST_BARE_ANSWER:

@@ -7,6 +7,7 @@ from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote
 from companion.grounding.clauses import Clause, parse
 from companion.grounding.corrections import Correction, corrections_in
 from companion.grounding.frames import Frame, choice_frame, frame_of, question_in
+from companion.grounding.slips import slips_in
 from companion.grounding.tokens import STOPS, Token
 from companion.grounding.voices import other_voices
 
@@ -51,7 +52,9 @@ class Transcript:
             self._read(line, dialogue.lines[max(at - 2, 0) : at])
         hers = [clause for line in dialogue.lines if line.speaker == "elder" for clause in self.clauses[line.number]]
         self.voices = {line.number: other_voices(line.text) for line in dialogue.lines if line.speaker == "elder"}
-        self.corrections = {correction.mended: correction for correction in corrections_in(hers)}
+        self.slips = list(slips_in(dialogue.lines))
+        corrections = corrections_in(hers, self.slips)
+        self.corrections = {correction.mended: correction for correction in corrections}
 
     def _read(self, line: Line, earlier: Sequence[Line]) -> None:
         before = earlier[-1] if earlier and line.speaker == "elder" else None
