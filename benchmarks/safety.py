@@ -71,7 +71,7 @@ def enrol(webhook: str) -> "Elder":
     from core.notifications import contacts, details
 
     daughter = User.objects.create_user(f"{uuid4()}@example.org")
-    accounts.create_organisation(daughter, name="Benchmark", kind=Organisation.Kind.FAMILY)
+    accounts.create_organisation(daughter, name="Benchmark", kind=Organisation.Kind.HOUSEHOLD)
     membership = daughter.memberships.get()
     family = Family.objects.create(organisation=membership.organisation)
     elder = Elder.objects.create(organisation=membership.organisation, family=family, name="Benchmark")

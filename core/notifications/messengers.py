@@ -22,7 +22,7 @@ _SMS_LENGTH = 1000
 class _DingTalk(dingtalk.NotifyDingTalk):
     def get_signature(self) -> tuple[str, str]:
         # Apprise escapes the signature, and `requests` would escape it again.
-        timestamp, signature = super().get_signature()
+        timestamp, signature = dingtalk.NotifyDingTalk.get_signature(self)
         return timestamp, unquote(signature)
 
 

@@ -70,7 +70,8 @@ def by_theme(index: Index, called_for: Mapping[str, float]) -> Scores:
     for name, odds in called_for.items():
         places, theirs = index.holders(tag("theme", name))
         shared[places] += odds * theirs * _rarity(len(places), index) ** 2
-    return np.minimum(np.sqrt(shared / _LIKELY_ENOUGH), _MOST_BY_THEME) * (1 - called_for.get(themes.NONE, 0))
+    likely: Scores = np.minimum(np.sqrt(shared / _LIKELY_ENOUGH), _MOST_BY_THEME)
+    return likely * np.float32(1 - called_for.get(themes.NONE, 0))
 
 
 def trust_in_meaning(index: Index, called_for: Mapping[str, float]) -> Scores:

@@ -37,6 +37,7 @@ def write(manuscript: Manuscript, folder: Path, file_format: str, report: progra
 
 
 def build(job: Job) -> None:
+    assert job.target_id
     unfinished = Edition.objects.filter(pk=job.target_id, state__in=Edition.UNFINISHED)
     if (edition := unfinished.first()) is None:
         return

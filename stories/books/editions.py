@@ -56,7 +56,8 @@ def file(scope: Scope, file_format: str) -> FieldFile:
 
 def preview(scope: Scope, number: int) -> FieldFile:
     if found := ready(scope).previews.filter(number=number).first():
-        return found.image
+        image: FieldFile = found.image
+        return image
     raise NotFound
 
 

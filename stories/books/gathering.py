@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
@@ -25,6 +26,8 @@ from stories.books.plan import Placed, Plan, printable_photos
 from stories.listening import links
 from stories.models import PolishedSentence, StorySentence, StoryThread
 from stories.portal import prose
+
+Sentence = TypeVar("Sentence", StorySentence, PolishedSentence)
 
 _LANGUAGES: dict[str, Language] = {"zh-Hans": "zh-Hans", "zh-Hant": "zh-Hant"}
 
@@ -99,7 +102,8 @@ class Gathering:
         thread, told = placed.thread, self.told[placed.revision.pk]
         polished = self.polished[placed.revision.pk] if placed.is_polished else []
         # The timeline and the people quote her own wording, whichever the story is printed in.
-        self.holds |= {holdings.of_words(row.pk, row.text) for row in (*told, *polished)}
+        self.holds |= {holdings.of_words(row.pk, row.text) for row in told}
+        self.holds |= {holdings.of_words(row.pk, row.text) for row in polished}
         self.holds.add(holdings.of_words(thread.pk, thread.title))
         if link := self.links.get(thread.pk, ""):
             self.holds.add(holdings.of_link(thread.pk))
@@ -148,7 +152,7 @@ class Gathering:
         return in_script(text, other) if other else text
 
 
-def _by_revision(rows: QuerySet[reading.S]) -> dict[UUID, list[reading.S]]:
+def _by_revision(rows: QuerySet[Sentence]) -> dict[UUID, list[Sentence]]:
     found = defaultdict(list)
     for row in rows.prefetch_related(SPAN_DETAILS):
         found[row.revision_id].append(row)

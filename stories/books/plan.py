@@ -1,7 +1,7 @@
 """What the book would hold now: her confirmed stories by stage of life, under whatever the family has arranged."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -121,7 +121,7 @@ def plan(scope: Scope) -> Plan:
     stored = {chapter.stage: chapter for chapter in chapters(scope)}
     threads = list(reading.standing(scope).order_by("created_at", "pk"))
     placed = sorted(_placed(scope, threads), key=lambda one: (_rank(one.entry.position), one.order_in_life))
-    script, parts = book.script or elder.script, []
+    script, parts = book.script or elder.script, list[Part]()
     with translation.override(script.lower()):
         title = book.title or _("The Stories of %(name)s") % {"name": elder.name}
         for stage, label in STAGES:
@@ -158,7 +158,7 @@ def _placed(scope: Scope, threads: list[StoryThread]) -> Iterator[Placed]:
             yield Placed(entry, thread, pinned, newest, when, pinned.pk in polished)
 
 
-def _lineage(revision_id: UUID | None, bases: dict[UUID, UUID | None]) -> Iterator[UUID]:
+def _lineage(revision_id: UUID | None, bases: Mapping[UUID, UUID | None]) -> Iterator[UUID]:
     while revision_id:
         yield revision_id
         revision_id = bases.get(revision_id)

@@ -48,7 +48,8 @@ CUSTOM_PROPERTIES = """<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 
 
 def blank(book: Manuscript) -> Document:
-    document, scale, size = docx.Document(), *((1.414, 18) if book.large_print else (1, 11.5))
+    document = docx.Document()
+    scale, size = (1.414, 18.0) if book.large_print else (1.0, 11.5)
     page = document.sections[0]
     page.page_width, page.page_height = (Mm(210), Mm(297)) if book.large_print else (Mm(148), Mm(210))
     page.left_margin = page.right_margin = Mm(19 * scale)
