@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 SOURCE_ROOT = Path(__file__).resolve().parents[1]
 GRACE_SECONDS = 10
 
@@ -58,6 +60,18 @@ def stop(*processes: Process) -> None:
         process.wait()
         if process.stdin:
             process.stdin.close()
+    # A killed grandchild holds its locks until it has been scheduled, which is late at a low priority.
+    deadline = time.monotonic() + GRACE_SECONDS
+    while _any_left({process.pid for process in processes}) and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def _any_left(groups: set[int]) -> bool:
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if os.getpgid(pid) in groups and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+                return True
+    return False
 
 
 def go_ahead(process: Process) -> None:

@@ -1,5 +1,6 @@
 """Gives each pytest run its own state folder, PostgreSQL and Valkey, before Django's settings load."""
 
+import gc
 import os
 import tempfile
 from contextlib import ExitStack
@@ -21,6 +22,10 @@ def pytest_load_initial_conftests(early_config):
     for name in set(os.environ) - KEPT:
         if name in PRODUCT_NAMES or name.startswith(PRODUCT_PREFIXES):
             del os.environ[name]
+    # Collecting at Python's usual rate, over a heap this large, takes a tenth of the run.
+    gc.set_threshold(50_000, 20, 100)
+    # Idle inference threads spin by default, and take the cores from the other tests.
+    os.environ.update(OMP_WAIT_POLICY="PASSIVE", OPENBLAS_NUM_THREADS="1")
     stack = ExitStack()
     early_config.add_cleanup(stack.close)
     os.environ["WEILU_HOME"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="weilu-tests-"))

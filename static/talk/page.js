@@ -79,6 +79,8 @@ function hold(held) {
 
 if (HOLD_TO_TALK) watchHolding(element("talk"), hold);
 else element("talk").addEventListener("click", tap);
+// Until now a tap would have done nothing.
+element("talk").disabled = false;
 element("end").addEventListener("click", stop);
 element("unmute").addEventListener("click", () => liveCall().listen());
 element("interrupt").addEventListener("click", () => call.interrupt());

@@ -51,5 +51,5 @@ def fingerprint(scope: Scope, plan: Plan) -> str:
 
 
 def _links(scope: Scope) -> set[str]:
-    live = VoiceLink.objects.filter(elder=scope.elder, revoked_at=None).values_list("revision__thread", flat=True)
+    live = set(VoiceLink.objects.filter(elder=scope.elder, revoked_at=None).values_list("revision__thread", flat=True))
     return set() if links.missing_consents(scope) else set(map(of_link, live))

@@ -78,8 +78,8 @@ def _is_someone(found: Person, sentence: str) -> bool:
 
 
 def _is_certain(named: Named) -> bool:
-    """Chinese has no capitals, so a bare name heard once may be an ordinary word: 举得老高."""
-    return len(named.sentences) > 1 or bool(named.relations) or not HAN.search(named.name)
+    """Chinese has no capitals, so a short name heard once may be an ordinary word: 举得老高."""
+    return len(named.sentences) > 1 or bool(named.relations) or len(named.name) > 2 or not HAN.search(named.name)
 
 
 def _in_full(name: str, names: set[str]) -> str:

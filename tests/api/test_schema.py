@@ -23,5 +23,5 @@ def test_the_root_leads_to_a_docs_page_that_needs_no_other_host(page, live_serve
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{live_server.url}/api/v1/")
-    expect(page.get_by_text("List story threads")).to_be_visible(timeout=15_000)
+    expect(page.get_by_text("List subjects")).to_be_visible(timeout=15_000)
     assert all(url.startswith((live_server.url, "data:")) for url in asked)

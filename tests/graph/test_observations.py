@@ -162,19 +162,19 @@ def test_a_photo_is_upright_and_placeless_and_its_file_goes_with_it(
 
 
 def test_a_refused_photo_loses_no_words(mother, browser):
-    page = browser.post(url("observations", mother), {"text": "在阳台浇花", "photo": picture(kind="BMP")}).text
+    page = browser.post(url("observations", mother), {"text": "在阳台浇花", "photo": picture(kind="PCX")}).text
     assert "not a picture" in page and "在阳台浇花" in page and not Observation.objects.exists()
 
 
 def test_pictures_that_are_broken_or_too_large():
     huge = io.BytesIO()
-    Image.new("1", (9000, 9000)).save(huge, "PNG")
+    Image.new("1", (11000, 11000)).save(huge, "PNG")
     for raw, reason in [
-        (b"", "JPEG"),
-        (picture().read()[:400], "JPEG"),
+        (b"", "空|empty"),
+        (picture().read()[:400], "损坏|damaged"),
         (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "JPEG"),
         (bytes(photos.MAX_BYTES + 1), "15"),
-        (huge.getvalue(), "64|6400"),
+        (huge.getvalue(), "120"),
     ]:
         with pytest.raises(ValidationError, match=reason):
             photos.clean(io.BytesIO(raw))

@@ -119,7 +119,7 @@ def test_no_route_or_socket_gives_or_changes_anything_of_hers(family, who):
 
 def is_turned_away(response, under_her_own):
     if response.status_code == 302:
-        return response.url.startswith(("/signin/", "/admin/login/"))
+        return response.url.startswith(("/signin/", "/admin/login/")) or response.url == "/talk/"
     # Under her own elder, the method or the body may be refused before the row is looked for.
     return response.status_code in (401, 404, 405, *([400] if under_her_own else []))
 

@@ -80,9 +80,9 @@ def test_consent_needs_a_basis_and_keeps_its_ticks(client, db):
 
 @pytest.mark.parametrize(("kind", "why"), [("conversations", "Nothing is being kept"), ("family", "Not shared")])
 def test_without_consent_the_pages_are_empty_and_say_why(client, family, kind, why):
+    pages = family.pages()
     response = client.post(url("withdraw_consent", family.elder), {"kind": kind})
     assertRedirects(response, url("erase_words" if kind == "conversations" else "consents", family.elder))
-    pages = family.pages()
     for route in ("overview", "stories", "memories", "conversations"):
         page = client.get(pages[route])
         assertContains(page, why)

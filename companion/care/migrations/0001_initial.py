@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("core", "0004_letters_and_consent_givers"),
+        ("core", "0001_initial"),
     ]
 
     operations = [

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("core", "0003_wards_presence_visits"),
+        ("core", "0001_initial"),
         ("notifications", "0001_initial"),
     ]
 
@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 ("ambulance", models.CharField(blank=True, max_length=20, verbose_name="ambulance")),
                 ("police", models.CharField(blank=True, max_length=20, verbose_name="police")),
+                ("fire", models.CharField(blank=True, max_length=20, verbose_name="fire brigade")),
                 ("crisis", models.CharField(blank=True, max_length=20, verbose_name="crisis line")),
                 ("fraud", models.CharField(blank=True, max_length=20, verbose_name="fraud line")),
             ],

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("core", "0003_wards_presence_visits"),
+        ("core", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -130,6 +130,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(default=core.clock.now, editable=False)),
+                ("erased_elder", models.UUIDField(editable=False, null=True)),
+                ("was_delivered", models.BooleanField(default=False)),
                 ("event", models.CharField(max_length=40)),
                 ("urgent", models.BooleanField(default=False)),
                 ("confidential", models.BooleanField(default=False)),
@@ -139,7 +141,7 @@ class Migration(migrations.Migration):
                 (
                     "elder",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="notices", to="core.elder"
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="notices", to="core.elder"
                     ),
                 ),
                 ("readers", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("core", "0003_wards_presence_visits"),
+        ("core", "0001_initial"),
         ("memory", "0001_initial"),
         ("observations", "0001_initial"),
     ]
@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.CharField(max_length=40)),
+                ("dismissed", models.BooleanField(default=False)),
                 (
                     "elder",
                     models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="core.elder"),

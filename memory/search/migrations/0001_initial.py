@@ -49,7 +49,7 @@ class Migration(migrations.Migration):
                     "text",
                     models.TextField(
                         help_text="Plain sentences, fit to be spoken. Nothing about any one person.",
-                        max_length=2000,
+                        max_length=300,
                         verbose_name="text",
                     ),
                 ),

@@ -117,6 +117,6 @@ class Migration(migrations.Migration):
     dependencies = [
         ("search", "0001_initial"),
         ("core", "0002_turn_text_is_immutable"),
-        ("memory", "0002_times_and_authority"),
+        ("memory", "0001_initial"),
     ]
     operations = [migrations.RunSQL([CREATE], DROP)]

@@ -12,8 +12,8 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("album", "0001_initial"),
-        ("core", "0004_letters_and_consent_givers"),
-        ("stories", "0004_revision_base"),
+        ("core", "0001_initial"),
+        ("stories", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
