@@ -49,6 +49,7 @@ def _by_role(listed: Sequence[str], named: Sequence[str]) -> list[str]:
     others = [label for label in named if label not in askers]
     if not others:
         return [label for label in listed if not label]
-    is_answering = askers and lexicon.is_a("teller", others[0])
-    is_alone = len(listed) == 1 and labels.is_role(others[0])
-    return others if len(others) == 1 and (is_answering or is_alone) else []
+    tellers = [label for label in others if lexicon.is_a("teller", label)]
+    if askers and len(tellers) == 1 and "B" not in others:
+        return tellers
+    return others if len(listed) == 1 and labels.is_role(others[0]) else []

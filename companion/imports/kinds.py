@@ -36,6 +36,10 @@ class Kind(ABC):
     def stored(self, scope: Scope, source: Import, turns: Sequence[Turn]) -> None:  # noqa: B027
         """One part's turns exist, with their offsets. Outside any transaction, and perhaps twice."""
 
+    def has_company(self, source: Import) -> bool:
+        """Whether others seem to speak under her label, so that someone must look before it is confirmed."""
+        return False
+
     def notice(self, source: Import) -> str:
         """What whoever imported it from the command line should know."""
         return ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 ASKER = "?"
-"""The label of lines that read as questions put to her, in a file that names no speakers."""
+"""The label of questions put to her, and of bracketed notes, where the file names no speaker for them."""
 
 
 @dataclass(slots=True)

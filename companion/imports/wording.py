@@ -26,4 +26,4 @@ ENCODINGS = [
 
 
 def speaker(label: str) -> str:
-    return str({"": _("No name given"), ASKER: _("Whoever asks the questions")}.get(label, label))
+    return str({"": _("No name given"), ASKER: _("Someone else’s questions or notes")}.get(label, label))

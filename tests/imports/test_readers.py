@@ -112,6 +112,46 @@ def test_someone_who_speaks_once_is_not_taken_for_her():
     assert said(f"{TINGWU}二舅   1:02:00\n我那年在部队。")[-1] == ("二舅", "我那年在部队。")
 
 
+@pytest.mark.parametrize("label", ["林秀英的大女儿", "我女儿", "整理者", "Rose's daughter", "Unidentified male"])
+def test_someone_who_is_only_described_is_not_taken_for_her(label):
+    assert said(f"问：{Q1}\n答：{A1}\n{label}：我在上海出生。\n问：{Q2}\n答：{A2}\n（整理：张三）")[1:] == [
+        ("答", A1),
+        (label, "我在上海出生。"),
+        ("问", Q2),
+        ("答", A2),
+    ]
+
+
+def test_an_odd_name_between_two_times_is_a_speaker():
+    text = f"小芳 00:01\n{Q1}\n奶奶 00:05\n{A1}\n我的iPhone 00:19\n我在北京。\n奶奶 00:25\n{A2}"
+    assert said(text)[1:3] == [("奶奶", A1), ("我的iPhone", "我在北京。")]
+
+
+def test_words_bracketed_into_her_turn_are_not_hers():
+    told = "住在苏州（问：我也是（笑）。），平江路（原名：十泉里）。（女儿插话：我在上海出生。）"
+    assert said(f"问：{Q1}\n答：{told}")[1:] == [
+        ("答", "住在苏州"),
+        ("问", "我也是（笑）。"),
+        ("答", "平江路（原名：十泉里）。"),
+        (ASKER, "我在上海出生。"),
+    ]
+    assert said("MB: Where?\nRL: In Leeds. [MB: So was I.] Yes.")[1:] == [
+        ("RL", "In Leeds."),
+        ("MB", "So was I."),
+        ("RL", "Yes."),
+    ]
+    assert said("我跟着他（丈夫：陈德）去了沈阳。（编者注：我核对过。）") == [
+        ("", "我跟着他（丈夫：陈德）去了沈阳。"),
+        (ASKER, "我核对过。"),
+    ]
+
+
+def test_a_dash_in_subtitles_ends_the_named_speakers_turn():
+    texts = ["MEI: Where?", "ROSE: In Leeds.", "Near the mill.", "- I live in Boston.", "MEI: Right.", "ROSE: Yes."]
+    srt = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n" for n, text in enumerate(texts, start=1))
+    assert said(srt)[1:3] == [("ROSE", "In Leeds. Near the mill."), ("", "I live in Boston.")]
+
+
 def test_a_memoir_keeps_its_colons_and_loses_its_headings():
     paragraphs = [
         "1940年3月5日，我生在宁波。",
@@ -138,7 +178,7 @@ def test_wrapped_lines_are_joined_and_a_prompt_is_not_hers():
 
 
 def test_a_misread_can_be_overruled():
-    assert {label for label, _text in said(UNTIMED["names"], as_memoir=True)} <= {"", ASKER}
+    assert {label for label, _text in said(UNTIMED["names"], as_memoir=True)} == {""}
     assert said("問：好\n答：好".encode("big5"), encoding="gb18030") != said("問：好\n答：好".encode("big5"))
 
 

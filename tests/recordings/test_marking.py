@@ -1,6 +1,8 @@
+import io
 import re
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.test import Client
 
 from companion.imports.audio import views
@@ -89,3 +91,22 @@ def test_voices_are_marked_through_the_api(family):
     family.confirmed(source, alone=False)
     assert [turn.text for turn in family.turns() if turn.speaker == "elder"] == [HERS]
     api.refused(409, "PATCH", f"{address}/passages", {"marks": marks})
+
+
+@pytest.mark.parametrize(
+    ("lines", "voices", "has_company"),
+    [
+        ([HIS, HERS] * 2, BY_TURNS, True),
+        (["您小时候住在哪里？", HERS] * 2, (HER_VOICE,), True),
+        (["你知道吗？", HERS, HERS, HERS], (HER_VOICE,), False),
+    ],
+)
+def test_the_command_stops_where_she_seems_to_have_company(family, tmp_path, lines, voices, has_company):
+    (tape := tmp_path / "tape.wav").write_bytes(family.tape(*lines, voices=voices, pause=0.6))
+    command = ("import", str(tape), "--elder", str(family.elder.pk))
+    if has_company:
+        with pytest.raises(CommandError, match="Mark the voices in the portal: http"):
+            call_command(*command, stderr=io.StringIO())
+        assert not family.turns()
+    call_command(*command, *["--alone"] * has_company, stdout=io.StringIO(), stderr=io.StringIO())
+    assert {turn.speaker for turn in family.turns()} == {"elder"}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from companion.imports import originals
-from companion.imports.audio import joining, transcribing
+from companion.imports.audio import company, joining, transcribing
 from companion.imports.audio.sound import cutting, decoding, signatures
 from companion.imports.audio.sound.faults import Fault, Unusable
 from companion.imports.kinds import Kind
@@ -54,13 +54,16 @@ class Recording(Kind):
     def stored(self, scope: Scope, source: Import, turns: Sequence[Turn]) -> None:
         joining.give_voice(scope, source, turns)
 
+    def has_company(self, source: Import) -> bool:
+        return not source.passages.exclude(hers=None).exists() and company.is_heard(source)
+
     def notice(self, source: Import) -> str:
         turns = Turn.objects.filter(conversation__import_part__source=source)
         if turns.filter(speaker=Speaker.OTHER).exists():
             return "Only the passages that were marked as hers in the portal count as her words."
         return (
-            "Every voice in this recording was taken for hers: --speaker cannot tell voices apart. If anyone else "
-            "speaks in it, undo the import in the portal, import it again with --preview, and mark the voices there."
+            "All of this recording was taken for her words. If anyone else speaks in it, undo the import in the "
+            "portal, import it again with --preview, and mark the voices there."
         )
 
     def clear(self, source: Import) -> None:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from companion.imports import undoing
-from companion.imports.audio import marking
+from companion.imports.audio import company, marking
 from companion.imports.forms import WhenForm
 from companion.imports.models import Import
 from core import playback
@@ -42,6 +42,7 @@ def voices(request: HttpRequest, scope: Scope, recording_id: UUID) -> HttpRespon
         form=form,
         counts=marking.counts(source),
         opening=marking.shown(scope, source, list(marking.passages(source)[:SAMPLES])),
+        has_company=company.is_heard(source),
         is_rough=registry.dialect_fit(scope.elder.spoken) != "good",
         may_undo=undoing.may_undo(scope, source),
     )

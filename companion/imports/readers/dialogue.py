@@ -43,8 +43,19 @@ def read(texts: Sequence[str]) -> prose.Transcript | None:
         return None
     while first < len(rows) and rows[first].label not in names and rows[first].start_ms is None:
         first += 1
-    lines = list(_turns(list(split(rows[first:], names)), names))
-    return prose.with_heading("timed" if timed > 1 else "dialogue", texts[:first], lines)
+    last = len(rows)
+    while last > first and (not texts[last - 1] or _is_credit(texts[last - 1])):
+        last -= 1
+    lines = list(_turns(list(split(rows[first:last], names)), names))
+    found = prose.with_heading("timed" if timed > 1 else "dialogue", texts[:first], lines)
+    found.left_out += filter(None, texts[last:])
+    return found
+
+
+def _is_credit(text: str) -> bool:
+    """Such as （整理：张三）, after the last turn."""
+    key, colon, _value = text.strip("()（）").replace("：", ":").partition(":")
+    return bool(colon) and lexicon.is_a("particular", key) and not prose.is_sentence(text)
 
 
 def parse(text: str) -> Row:
@@ -78,11 +89,15 @@ def speakers(rows: Sequence[Row]) -> set[str]:
         recurring = {}
     counts.update({label: count for label, count in alone.items() if label in recurring or labels.is_role(label)})
     names = {label for label, count in counts.items() if count > 1 or labels.is_name(label)}
-    names = {label for label in names if labels.is_role(label) or not lexicon.is_a("particular", label)}
+    names = {label for label in names if _is_person(label) or not lexicon.is_a("particular", label)}
     share = sum(counts[label] for label in names) / max(written, 1)
     roles, regulars = sum(counts[label] for label in names if labels.is_role(label)), sum(counts[n] > 1 for n in names)
     is_talk = roles >= 2 or (regulars >= 2 and share >= 0.1) or (len(names) >= 2 and share >= 0.5) or share > 0.6
     return names if is_talk or (roles and share >= 0.5) else set()
+
+
+def _is_person(label: str) -> bool:
+    return labels.is_role(label) or labels.is_someone(label)
 
 
 def split(rows: Sequence[Row], names: Collection[str]) -> Iterator[Row]:

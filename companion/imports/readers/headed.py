@@ -15,6 +15,8 @@ _HEADS = (
 )
 _HAS_TIME = re.compile(r"\d[:：]\d")
 LONGEST_HEAD = 90
+CLOSE_MS = 120_000
+"""A time that falls in so short a gap between two others is no accident, whatever the name before it."""
 
 
 def read(rows: Sequence[str]) -> prose.Transcript | None:
@@ -44,7 +46,8 @@ def _heads(rows: Sequence[str]) -> dict[int, Line]:
     heads, floor = {}, 0
     for index, head in found.items():
         fits = floor <= (head.start_ms or 0) <= ceilings[index]
-        if index in sure or (fits and (labels.is_possible(head.label) or not head.label)):
+        is_hemmed_in = heads and ceilings[index] - floor <= CLOSE_MS
+        if index in sure or (fits and (is_hemmed_in or labels.is_possible(head.label) or not head.label)):
             heads[index], floor = head, head.start_ms or 0
     return heads
 

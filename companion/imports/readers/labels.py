@@ -22,6 +22,8 @@ def tidy(label: str) -> str:
     found = _IN_BRACKETS.search(label)
     if found and found.start() and lexicon.is_a("aside", found[1]):
         label = label[: found.start()]
+    if (cut_in := lexicon.pattern("cutting_in").search(label)) and cut_in.start():
+        label = label[: cut_in.start()]
     # 问1 and 问2 are one speaker; 说话人1 and 说话人2 are not.
     return re.sub(r"(?i)^(问题?|問題?|答|Q|A|question|answer) ?\d+$", r"\1", label)
 
@@ -32,10 +34,16 @@ def is_role(label: str) -> bool:
 
 
 @lru_cache(4096)
+def is_someone(label: str) -> bool:
+    """A description in place of a name: 林秀英的大女儿, Unidentified male."""
+    return len(label) <= LONGEST and lexicon.is_a("someone", _IN_BRACKETS.sub("", label))
+
+
+@lru_cache(4096)
 def is_possible(label: str) -> bool:
     """It will do as a name if it recurs."""
     name = _IN_BRACKETS.sub("", label)
-    if is_role(name):
+    if is_role(name) or is_someone(name):
         return True
     fits = 0 < len(name) <= LONGEST and len(name.split()) <= 5 and len(_HAN.findall(name)) <= 12
     is_number = not any(letter.isalpha() for letter in name) or times.opens_with_date(name)
@@ -47,7 +55,7 @@ def is_name(label: str) -> bool:
     """It will do even if it comes only once."""
     name = _IN_BRACKETS.sub("", label)
     capitalised = len(name.split()) <= 4 and not any(word[0].islower() for word in name.split()[1:])
-    return is_role(name) or (is_possible(label) and capitalised and len(_HAN.findall(name)) <= 5)
+    return is_role(name) or is_someone(name) or (is_possible(label) and capitalised and len(_HAN.findall(name)) <= 5)
 
 
 def unify(lines: list[Line]) -> None:

@@ -25,7 +25,7 @@ class Transcript:
     encoding: str = ""
 
 
-def memoir(rows: Sequence[str]) -> Transcript:
+def memoir(rows: Sequence[str], *, all_hers: bool = False) -> Transcript:
     found = Transcript("memoir", [])
     written = list(paragraphs(rows))
     punctuated = any(map(is_sentence, written[1:10]))
@@ -38,7 +38,7 @@ def memoir(rows: Sequence[str]) -> Transcript:
         elif is_heading and not is_sentence(text) and width(text) <= TITLE:
             found.left_out.append(text)
         else:
-            found.lines.append(Line(ASKER if is_question(text) and text[-1] in "?？" else "", text))
+            found.lines.append(Line(ASKER if _is_prompt(text) and not all_hers else "", text))
     return found
 
 
@@ -103,6 +103,12 @@ def joined(rows: Sequence[str]) -> str:
 
 def width(text: str) -> int:
     return len(text) + sum(letter >= "\u2e80" for letter in text[: 2 * TITLE])
+
+
+def _is_prompt(text: str) -> bool:
+    """Stricter than `is_question`, since a memoir may be addressed to someone."""
+    is_bare = not is_sentence(text) and width(text) <= TITLE and lexicon.has("polite", text)
+    return is_question(text) and (text[-1] in "?？" or (is_bare and lexicon.has("question", text)))
 
 
 def _is_full(row: str, following: str) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 
 from companion.imports.lines import Unreadable
 from companion.imports.readers import (
+    asides,
     chats,
     dialogue,
     headed,
@@ -34,7 +35,7 @@ def read(data: bytes, encoding: str = "", *, as_memoir: bool = False) -> Transcr
     )
     signatures.refuse_text(text)
     rows = _rows(text)
-    found = prose.memoir(rows) if as_memoir else _by_layout(rows)
+    found = prose.memoir(rows, all_hers=True) if as_memoir else _by_layout(rows)
     if not any(letter.isalnum() for line in found.lines for letter in line.text):
         raise Unreadable("empty")
     labels.unify(found.lines)
@@ -75,7 +76,11 @@ def _rows(text: str) -> list[str]:
 
 
 def _by_layout(rows: list[str]) -> Transcript:
-    if found := subtitles.read(rows) or chats.read(rows):
-        return found
-    rows = tables.unpacked(rows)
-    return headed.read(rows) or dialogue.read(rows) or prose.memoir(rows)
+    found = subtitles.read(rows)
+    if not found and (chat := chats.read(rows)):
+        return chat
+    if not found:
+        rows = tables.unpacked(rows)
+        found = headed.read(rows) or dialogue.read(rows) or prose.memoir(rows)
+    found.lines = asides.parted(found.lines)
+    return found

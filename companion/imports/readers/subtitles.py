@@ -96,6 +96,7 @@ def _is_over(line: Line, cue: Line) -> bool:
 def _by_cue(rows: Sequence[Row], voiced: bool) -> Iterator[Line]:
     """A subtitler names a speaker once. A program names them in every cue, so one without a name is no one's."""
     cues: list[Line] = []
+    dashed = set()
     for row in rows:
         dash = _DASH.match(row.said)
         said, last = row.said[dash.end() if dash else 0 :], cues[-1] if cues else None
@@ -103,10 +104,12 @@ def _by_cue(rows: Sequence[Row], voiced: bool) -> Iterator[Line]:
             last.text = prose.joined([text for text in (last.text, said) if text])
         else:
             cues.append(Line(row.label, said, row.start_ms, row.end_ms))
+            dashed.update([len(cues) - 1] if dash else [])
     named = sum(bool(cue.label) for cue in cues)
     carries, label = not voiced and named < 0.8 * len(cues), ""
-    for cue in cues:
-        label = cue.label or (label if carries else "")
+    for index, cue in enumerate(cues):
+        # A dash says that the speaker has changed, but not to whom.
+        label = cue.label or (label if carries and index not in dashed else "")
         cue.label = label if named else ASKER * prose.is_question(cue.text)
         if cue.text:
             yield cue

@@ -56,7 +56,8 @@ class RowReader:
         return self._filled_in(entry, cells)
 
     def _filled_in(self, entry: Entry, cells: list[str]) -> Entry:
-        entry.ward, entry.room = self._text(cells, Role.WARD) or self.ward, self._text(cells, Role.ROOM, "-")
+        entry.ward = self._text(cells, Role.WARD).rstrip(".。") or self.ward
+        entry.room = self._text(cells, Role.ROOM, "-")
         entry.address = self._text(cells, Role.ADDRESS)
         entry.dialect = _dialect(self._text(cells, Role.DIALECT))
         of_contacts = [pair for pair in zip(self.roles, cells, strict=False) if pair[0] in headings.OF_A_CONTACT]

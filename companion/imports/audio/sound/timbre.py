@@ -21,6 +21,13 @@ CLEAR = 0.25
 """How far from midway a passage must lie, where the two marked voices' averages lie 0.5 to either side."""
 STRANGER = 2.5
 """Times the usual distance from her average, beyond which it may be someone who has not been marked yet."""
+APART = np.log(1.4)
+"""Between two voices' pitches. A man's and a woman's usually lie further apart, and two women's nearer."""
+LEAST_PASSAGES, LEAST_SHARE = 2, 0.1
+STEADY = np.log(1.3)
+"""Within a passage. Past it, the pitch found is that of noise or of two voices."""
+SEPARATE = 4.0
+"""Times the spread within each voice."""
 
 
 def describe(audio: Samples) -> Samples:
@@ -43,6 +50,18 @@ def guess(marked: Samples, hers: NDArray[np.bool_], unmarked: Samples) -> list[b
         True if lean > CLEAR and familiar else False if lean < -CLEAR else None
         for lean, familiar in zip(leaning, is_familiar, strict=True)
     ]
+
+
+def are_several(described: Samples) -> bool:
+    """Whether the passages' pitches fall into two clear groups. Two voices of one pitch go unnoticed."""
+    pitches = np.sort([row[CEPSTRA + 1] for row in described if np.ptp(row[CEPSTRA:]) <= STEADY])
+    least = max(LEAST_PASSAGES, round(LEAST_SHARE * len(pitches)))
+    if len(pitches) < 2 * least:
+        return False
+    splits = [(pitches[:at], pitches[at:]) for at in range(least, len(pitches) - least + 1)]
+    high, low = min(splits, key=lambda pair: sum(side.var() * len(side) for side in pair))
+    spread = np.sqrt((high.var() * len(high) + low.var() * len(low)) / len(pitches))
+    return bool(low.mean() - high.mean() >= max(APART, SEPARATE * spread))
 
 
 def _accuracy(marked: Samples, hers: NDArray[np.bool_]) -> float:

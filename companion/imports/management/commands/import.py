@@ -34,6 +34,7 @@ class Command(BaseCommand):
         parser.add_argument("--recorded", metavar="DATE", help="2019-05-03, 2019-05 or 2019")
         parser.add_argument("--encoding", default="", choices=ENCODINGS, help="if it is detected wrongly")
         parser.add_argument("--memoir", action="store_true", help="she wrote all of it, whatever it looks like")
+        parser.add_argument("--alone", action="store_true", help="no one else speaks in this recording")
         parser.add_argument("--preview", action="store_true", help="stop at the preview, to finish in the portal")
 
     def handle(self, *args: Any, file: Path, elder: str, **options: Any) -> None:
@@ -65,9 +66,14 @@ class Command(BaseCommand):
                 source := transcripts.read_again(scope, source.pk, reading["encoding"], as_memoir=options["memoir"])
             )
         if source.state == State.PREVIEWED and options["preview"]:
-            page = reverse("import", args=[scope.elder.pk, source.pk])
-            self.stdout.write(f"{choosing.listing(source)}\nFinish it in the portal: {settings.PUBLIC_URL}{page}")
+            self.stdout.write(f"{choosing.listing(source)}\nFinish it in the portal: {_page(source)}")
             return
+        if source.state == State.PREVIEWED and not options["alone"] and kinds.of(source).has_company(source):
+            raise CommandError(
+                "More than one person seems to speak in this recording, so nothing has been taken for her words yet. "
+                f"Mark the voices in the portal: {_page(source)}\n"
+                "If she alone speaks, run this again with --alone. It will not be transcribed again."
+            )
         if source.state == State.PREVIEWED:
             self._confirm(scope, source, options["speaker"], recorded_at, saved_at, is_new)
             self._wait(source)
@@ -123,3 +129,8 @@ class Command(BaseCommand):
             self.stdout.write(f"Imported {source.name}. Memories: {found.memories}. Stories: {found.stories}.")
             if notice := kinds.of(source).notice(source):
                 self.stderr.write(notice)
+
+
+def _page(source: Import) -> str:
+    address = str(settings.PUBLIC_URL or settings.LOCAL_URL).rstrip("/")
+    return address + reverse("import", args=[source.elder_id, source.pk])
