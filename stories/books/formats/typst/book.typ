@@ -43,7 +43,7 @@
 }
 #set page(
   paper: if book.large_print { "a4" } else { "a5" },
-  margin: (inside: inside, outside: 148 * u - inside - measure-width, top: 23 * u, bottom: 22 * u),
+  margin: (inside: inside, outside: 148 * u - inside - measure-width, top: 23 * u, bottom: bottom-margin),
   header-ascent: 7 * u,
   footer-descent: 7 * u,
 )

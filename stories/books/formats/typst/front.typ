@@ -39,19 +39,30 @@
   v(1.8fr)
 })
 
-#let contents = {
-  opening("contents", words.contents)
-  set par(justify: false, first-line-indent: 0pt, leading: 0.6em)
+#let listing(scale) = {
+  set text(size: scale * 1em)
   let row(key, title) = [#link(label(key), title)#leader#page-of(key)]
   for chapter in book.chapters {
     let number = text(fill: ember, chapter.number)
     block(above: 1.05em, below: 0.65em, sticky: true, link(label(chapter.key), strong[#number#h(0.8em)#chapter.title]))
     for story in chapter.stories {
-      block(spacing: 0.58em, inset: (left: 1em), text(size: 0.94em, row(story.key, story.title)))
+      // The last story keeps the closing sections company, so that they never stand alone on a page.
+      let is-last = story == book.chapters.last().stories.last()
+      block(spacing: 0.58em, inset: (left: 1em), sticky: is-last, text(size: 0.94em, row(story.key, story.title)))
     }
   }
-  v(0.4em)
-  for name in ("album", "timeline", "people") {
+  block(above: 1.1em, breakable: false, for name in ("album", "timeline", "people") {
     if book.at(name).len() > 0 { block(spacing: 0.7em, row(name, strong(words.at(name)))) }
+  })
+}
+
+#let contents = {
+  opening("contents", words.contents)
+  set par(justify: false, first-line-indent: 0pt, leading: 0.6em)
+  // Contents that are a little too long for their page are set a little smaller.
+  context {
+    let room = page.height - bottom-margin - here().position().y - 10 * u
+    let fits(scale) = measure(listing(scale), width: measure-width).height <= room
+    listing((1, 0.96, 0.92, 0.88).filter(fits).at(0, default: 1))
   }
 }

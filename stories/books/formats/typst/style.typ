@@ -11,6 +11,7 @@
 // A whole number of characters, so that Chinese lines need no stretching.
 #let measure-width = if book.large_print { 24 * size } else { 26 * size }
 #let inside = 21 * u
+#let bottom-margin = 22 * u
 
 #let ink = black
 #let soft = rgb("#5b4d41")
