@@ -2,11 +2,12 @@
 
 import os
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from config.cli.redaction import redacted
 from config.embedded.lease import leased, wanted_services
+from config.embedded.locks import run_file
 from config.embedded.programs import program
 from config.home import SetupError
 from providers.processes import SOURCE_ROOT, say
@@ -50,6 +51,7 @@ def run(arguments: list[str]) -> None:
             _start_what_will_start(stack)
         elif needs_services:
             stack.enter_context(leased(*wanted_services()))
+            _link_to_the_running_server()
             if name == "dbshell" and own_database:
                 os.environ["PATH"] = f"{program('psql').parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
 
@@ -66,6 +68,12 @@ def run(arguments: list[str]) -> None:
             if may_migrate and name not in LEAVE_SCHEMA_ALONE:
                 backend.migrate()
         execute_from_command_line(["weilu", *arguments])
+
+
+def _link_to_the_running_server() -> None:
+    """So that a book's QR codes lead to the port on which `weilu up` listens."""
+    with suppress(FileNotFoundError):
+        os.environ.setdefault("WEILU_LOCAL_URL", run_file("address").read_text())
 
 
 def _start_what_will_start(stack: ExitStack) -> None:

@@ -10,6 +10,7 @@ from tests.launcher.installation import alive, eventually
 
 STORE = "from django.contrib.sessions.backends.db import SessionStore as S; s = S(); s.create(); print(s.session_key)"
 COUNT = "from django.contrib.sessions.models import Session; print(Session.objects.filter(pk={!r}).count())"
+ADDRESS = "from stories.listening import links; print(links.base_address())"
 
 
 def test_it_recovers_from_a_kill_of_everything_and_leaves_no_orphans_when_killed_alone(weilu):
@@ -25,7 +26,8 @@ def test_it_recovers_from_a_kill_of_everything_and_leaves_no_orphans_when_killed
 
     second = weilu.up()
     assert second.get("/healthz") == 200
-    assert weilu.python(COUNT.format(key)).finish().stdout == "1\n"
+    asked = weilu.python(f"{COUNT.format(key)}; {ADDRESS}").finish()
+    assert asked.stdout == f"1\nhttp://127.0.0.1:{second.port}\n"
 
     orphans = second.descendants()
     second.process.kill()
