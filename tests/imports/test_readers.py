@@ -146,6 +146,15 @@ def test_words_bracketed_into_her_turn_are_not_hers():
     ]
 
 
+def test_anothers_paragraph_in_her_turn_or_her_memoir_is_not_hers():
+    assert said(f"编者按：我住在深圳。\n\n{A1}") == [(ASKER, "我住在深圳。"), ("", A1)]
+    assert said(f"发言人1 00:01\n{Q1}\n发言人2 00:05\n{A1}\n女儿：我住在深圳。\n{A2}")[1:] == [
+        ("发言人2", A1),
+        (ASKER, "我住在深圳。"),
+        ("发言人2", A2),
+    ]
+
+
 def test_a_dash_in_subtitles_ends_the_named_speakers_turn():
     texts = ["MEI: Where?", "ROSE: In Leeds.", "Near the mill.", "- I live in Boston.", "MEI: Right.", "ROSE: Yes."]
     srt = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n" for n, text in enumerate(texts, start=1))

@@ -61,7 +61,7 @@ def test_a_matron_previews_changes_imports_and_undoes(home, portal, caplog):
     file = SimpleUploadedFile("名单110101194003051234.csv", as_xlsx(ROWS))
     address = portal.post(f"{start(home)}?ward={home.ward.pk}", {"file": file}).url
     page = portal.get(address)
-    assert "Add 3 residents" in page.text and "New wards: 二楼, 三楼" in page.text
+    assert "Add 3 residents" in page.text and "New wards: 二楼 / 三楼" in page.text
     assert not re.search(ID_NUMBERS, page.text + str(everything_stored()) + caplog.text)
 
     # A change is shown before it is acted on, whichever button sent it.

@@ -1,27 +1,30 @@
-"""Someone else's words, bracketed inside a turn: （问：哪条街？）, [MB: Really?], （整理者注：今已拆除）."""
+"""Someone else's words inside a turn: （问：哪条街？）, [MB: Really?], or a paragraph that opens with 编者按：."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from companion.imports.lines import ASKER, Line
 from companion.imports.readers import labels, lexicon
 
-_ASIDE = re.compile(
-    rf"[\[(（【](?P<label>[^:：\[\]()（）【】\n]{{1,{labels.LONGEST}}})[:：]"
-    r"(?P<said>(?:[^\[\]()（）【】]|[(（][^()（）]{0,40}[)）]){1,600})[\])）】]"
+_LABEL = rf"(?P<label>[^:：\[\]()（）【】\n]{{1,{labels.LONGEST}}})[:：]"
+_PARAGRAPH = re.compile(rf"(?m)^{_LABEL}(?P<said>.+)")
+_BRACKETED = re.compile(
+    rf"[\[(（【]{_LABEL}(?P<said>(?:[^\[\]()（）【】]|[(（][^()（）]{{0,40}}[)）]){{1,600}})[\])）】]"
 )
 
 
-def parted(lines: Sequence[Line]) -> list[Line]:
+def parted(lines: list[Line]) -> list[Line]:
     """Each becomes a line of its own, and the turn carries on after it."""
     known = {labels.key(label): label for label in dict.fromkeys(line.label for line in lines) if label}
-    return [piece for line in lines for piece in _pieces(line, known)]
+    for form in (_PARAGRAPH, _BRACKETED):
+        lines = [piece for line in lines for piece in _pieces(line, form, known)]
+    return lines
 
 
-def _pieces(line: Line, known: Mapping[str, str]) -> Iterator[Line]:
+def _pieces(line: Line, form: re.Pattern[str], known: Mapping[str, str]) -> Iterator[Line]:
     start = 0
-    for aside in _ASIDE.finditer(line.text):
+    for aside in form.finditer(line.text):
         if (label := _speaker(labels.tidy(aside["label"]), known)) and label != line.label and aside["said"].strip():
             yield from _own(line, line.text[start : aside.start()])
             yield replace(line, label=label, text=aside["said"].strip())

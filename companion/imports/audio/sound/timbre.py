@@ -58,7 +58,8 @@ def are_several(described: Samples) -> bool:
     least = max(LEAST_PASSAGES, round(LEAST_SHARE * len(pitches)))
     if len(pitches) < 2 * least:
         return False
-    splits = [(pitches[:at], pitches[at:]) for at in range(least, len(pitches) - least + 1)]
+    places = range(least, len(pitches) - least + 1, 1 + len(pitches) // 200)
+    splits = [(pitches[:at], pitches[at:]) for at in places]
     high, low = min(splits, key=lambda pair: sum(side.var() * len(side) for side in pair))
     spread = np.sqrt((high.var() * len(high) + low.var() * len(low)) / len(pitches))
     return bool(low.mean() - high.mean() >= max(APART, SEPARATE * spread))

@@ -37,7 +37,9 @@
       block(below: 0.7em)[#strong(person.name)#leader#pages]
       text(size: small * optical * 1.08, fill: soft, person.quote)
     }
-    block(breakable: false, spacing: 1.2em, if person.picture == none { about } else {
+    // No one is left alone on the last page.
+    let is-near-end = person in book.people.slice(calc.max(book.people.len() - 3, 0), -1)
+    block(breakable: false, sticky: is-near-end, spacing: 1.2em, if person.picture == none { about } else {
       grid(columns: (auto, 1fr), gutter: 4 * u, fitted(person.picture, 26 * u, 26 * u), about)
     })
   }
