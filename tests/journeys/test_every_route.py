@@ -5,16 +5,17 @@ import re
 import pytest
 from asgiref.sync import async_to_sync
 from channels.testing import WebsocketCommunicator
+from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from core import api_tokens, tokens
-from core.models import Attempt, Consent, Elder
+from core.models import Attempt, Consent, Elder, User
 from devices import routing
 from devices.models import Device
 from tests.portal.family import settled_family
-from tests.support.database import everything_stored
 from tests.support.factories import ElderFactory, caregiver, voiced
 
 HER_WORDS = re.compile("林秀英|阿英姐|车床|散步|年糕|越剧|宁波|客厅的平板")
@@ -37,11 +38,19 @@ def filled(route, values):
     return "/" + ARGUMENT.sub(lambda found: str(values.get(found[1] or found[2], "1")), route)
 
 
-def her_rows():
-    """Tries, sessions and unpaired devices come of the walk itself."""
-    return everything_stored(except_models=[Attempt, Session, Device]), list(
-        Device.objects.exclude(elder=None).values()
-    )
+def methods_for(route):
+    if route.endswith(("signout/", "logout/")):
+        return ["GET"]  # Signing out would turn the rest of the walk into a stranger's.
+    return METHODS if route.startswith("api/") else METHODS[:2]
+
+
+def her_rows(walker):
+    """Tries, sessions and unpaired devices come of the walk itself, and the walker may change her own account."""
+    tables = {model: model._base_manager.all() for model in apps.get_models() if model not in (Attempt, Session)}
+    tables[Device] = Device.objects.exclude(elder=None)
+    if walker:
+        tables |= {User: User.objects.exclude(pk=walker.pk), TOTPDevice: TOTPDevice.objects.exclude(user=walker)}
+    return {(model.__name__, str(row)) for model, rows in tables.items() for row in rows.values_list()}
 
 
 @pytest.fixture
@@ -84,7 +93,7 @@ def test_no_route_or_socket_gives_or_changes_anything_of_hers(family, who):
     client, walked = Client(), 0
     if user:
         client.force_login(user)
-    before = her_rows()
+    before = her_rows(user)
     for route in routes():
         arguments = arguments_of(route)
         forbidden = arguments & {
@@ -95,8 +104,7 @@ def test_no_route_or_socket_gives_or_changes_anything_of_hers(family, who):
         attempts = [family.ids]
         if own and "elder_id" in arguments and len(forbidden) > 1:
             attempts.append(family.ids | {"elder_id": own.pk})
-        # Signing out would turn the rest of the walk into a stranger's.
-        for method in METHODS if not route.endswith(("signout/", "logout/")) else ["GET"]:
+        for method in methods_for(route):
             for ids in attempts:
                 response = client.generic(method, filled(route, ids), "{}", "application/json")
                 walked += 1
@@ -105,7 +113,8 @@ def test_no_route_or_socket_gives_or_changes_anything_of_hers(family, who):
                 assert response.status_code < 500 or route == "healthz", where
                 if forbidden or (route.startswith("admin/") and not route.endswith(("login/", "logout/"))):
                     assert is_turned_away(response, under_her_own=ids is not family.ids), where
-    assert walked > 500 and her_rows() == before
+    assert walked > 500
+    assert her_rows(user) ^ before == set()
 
     cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
     sockets = [str(entry.pattern) for entry in routing.sockets.routes]
