@@ -16,12 +16,10 @@ from tests.launcher.installation import Installation, alive
 
 MEBIBYTE = 1024 * 1024
 PAIRED_TOKEN = """
-from django.core.management import call_command
-from core.models import Elder
 from devices import identity, pairing
-call_command("demo")
+from tests.support.factories import ElderFactory
 device, token = identity.admit("127.0.0.1")
-pairing.pair_as_operator(Elder.objects.get(handle="demo"), device.code)
+pairing.pair_as_operator(ElderFactory(), device.code)
 print(token)
 """
 

@@ -43,7 +43,8 @@ def _heads(rows: Sequence[str]) -> dict[int, Line]:
     for index in reversed(found):
         ceilings[index] = ceiling
         ceiling = (found[index].start_ms or 0) if index in sure else ceiling
-    heads, floor = {}, 0
+    heads: dict[int, Line] = {}
+    floor = 0
     for index, head in found.items():
         fits = floor <= (head.start_ms or 0) <= ceilings[index]
         is_hemmed_in = heads and ceilings[index] - floor <= CLOSE_MS
