@@ -30,14 +30,15 @@ _GAP = rf"(?:[\s,、.。·…~–—-]|{_listed('pauses')}){{1,6}}"
 DIGIT = re.compile(_DIGIT)
 GROUP = re.compile(rf"{_DIGIT}+")
 # 六个八 is a way to say 888888. A mainland ID may end in X.
-NUMBER = re.compile(rf"{_DIGIT}(?:(?:{_GAP}|个)?{_DIGIT})*+(?: ?x(?![a-z]))?")
+# Atomic groups, since possessive ones match wrongly before Python 3.11.5.
+NUMBER = re.compile(rf"{_DIGIT}(?>(?:(?:{_GAP}|个)?{_DIGIT})*)(?: ?x(?![a-z]))?")
 TENS = re.compile(_listed("tens"))
 UNIT = re.compile(rf" ?(?:%|{_listed('units')})")
 MEASURE = re.compile(rf"(?:[$¥£€]|{_listed('measures')})(?:[ 是有了在到:]|is|was|of|in|about){{0,5}}$")
 PASSWORD_CUE = re.compile(_listed("password_cues"))
 CUE = re.compile(f"{_listed('password_cues')}|{_listed('number_cues')}")
 COPULA = re.compile(rf"(?:{_listed('copulas')}|:)[\s,.。:…\"'“「]*$")
-LATIN = re.compile(r"(?:[a-z][ -]){2,40}[a-z](?![a-z'])|[a-z0-9](?:[a-z0-9@#$%&*_+]|[!.'-](?=[a-z0-9]))*+")
+LATIN = re.compile(r"(?:[a-z][ -]){2,40}[a-z](?![a-z'])|[a-z0-9](?>(?:[a-z0-9@#$%&*_+]|[!.'-](?=[a-z0-9]))*)")
 LETTERS_BEFORE = re.compile(r"(?<![a-z'])(?:[a-z][ -]?){1,2}$")
 YEAR = r"(?:19|20)\d\d"
 CALENDAR = re.compile(
