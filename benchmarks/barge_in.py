@@ -9,18 +9,20 @@ A cough and a hem, both synthetic, should stop nothing.
 import asyncio
 import random
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.rig import browser, endpoint, hardware
 from benchmarks.rig.caller import Caller, Dial, connected
 from benchmarks.rig.figures import Table, milliseconds, options_parser
-from benchmarks.rig.scenes import ORDINARY, REPLY, RESUME, cough, hem, utterance
+from benchmarks.rig.scenes import ORDINARY, RESUME, cough, hem, utterance
 from benchmarks.rig.server import weilu_up
 from providers.ports import Samples
 
 SPEAKING_CALLS = 3
-WHOLE_REPLY_SECONDS = len(REPLY) * endpoint.SECONDS_A_CHARACTER
+STOPS_WITHIN_SECONDS = 0.8
+"""A later stop is the reply's own end."""
 BREAKS_IN_SECONDS = (0.4, 1.2)
 
 
@@ -40,15 +42,16 @@ async def break_in(caller: Caller, sound: Samples, *, is_speech: bool, times: in
     for _time in range(times):
         if not (done and is_speech):
             ended = (await caller.say(utterance(ORDINARY.clauses)))[1]
-        if not (first := await caller.first_audio(ended)):
+        if not await caller.first_audio(ended):
             sys.exit("A turn had no reply to break into.")
         await asyncio.sleep(random.uniform(*BREAKS_IN_SECONDS))
         began, ended = await caller.say(sound)
+        await asyncio.sleep(max(0.0, began + STOPS_WITHIN_SECONDS - time.monotonic()))
+        last = max((heard.at - began for heard in caller.since(began)), default=0.0)
+        stop = caller.stopped_at - began
+        done.append(Trial(0 < stop < STOPS_WITHIN_SECONDS, last, stop, caller.queued_at_stop))
         if not is_speech:
             await caller.hear_out()
-        last = max((heard.at - began for heard in caller.since(began)), default=0.0)
-        stopped = began < caller.stopped_at < first.at + WHOLE_REPLY_SECONDS - 0.5
-        done.append(Trial(stopped, last, caller.stopped_at - began, caller.queued_at_stop))
     return done
 
 

@@ -118,8 +118,8 @@ def _section(system: str, name: str) -> str:
 def main() -> None:
     parser = options_parser(__doc__)
     parser.add_argument("--arms", nargs="+", choices=ARMS, default=ARMS, help="pipecat+ adds a speculation of ours")
-    parser.add_argument("--turns", type=int, default=3, help="on each call; at most 2 in the arms for comparison")
-    parser.add_argument("--calls", type=int, default=3, help="for each scene; 1 in the arms for comparison")
+    parser.add_argument("--turns", type=int, default=8, help="on each call; at most 2 in the arms for comparison")
+    parser.add_argument("--calls", type=int, default=1, help="for each scene; 1 in the arms for comparison")
     parser.add_argument("--peer-python", type=Path, help="of an environment that has benchmarks/peer/requirements.txt")
     options = parser.parse_args()
     ours, peers = ([arm for arm in kind if arm in options.arms] for kind in (OURS, PEERS))

@@ -7,8 +7,17 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from companion.grounding import slips
+from companion.grounding.secrets import find_secrets
+from companion.privacy import requests
 from companion.replies.intents import detect
+from companion.safety.detection import detector
+from memory.ranking import terms
+from memory.reconciling import signals
 from providers import registry, text
+from providers.ports import Language
+
+REHEARSAL: tuple[tuple[str, Language], ...] = (("我昨天和女儿去散步了。", "zh-Hans"), ("I went for a walk.", "en"))
 
 warm = threading.Event()
 
@@ -27,7 +36,17 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 def _warm_up() -> None:
     text.words(text.in_script("你好", "zh-Hant"))
-    detect("你好", "zh-Hans")
+    # Lexicons compile on first use, and would hold up every call while they did.
+    for words, language in REHEARSAL:
+        detect(words, language)
+        detector.detect(words)
+        requests.find_request(words)
+        find_secrets(words)
+        signals.change_in(words)
+        slips.may_hold_one(words)
+        terms.read(words)
+    detector.warm()
+    requests.warm()
     registry.warm()
     warm.set()
 

@@ -22,17 +22,22 @@ _PART_OF_AN_ANSWER = frozenset({Intent.NONE, Intent.CORRECTION, Intent.EXPERIENC
 
 
 class Asking(Act):
+    def __init__(self) -> None:
+        self._has_offered = False
+
     def played(self, scope: Scope, text: str, turn: Turn | None) -> None:
         if turn is None:
             return
-        if offered := _offered_by(scope, text):
+        offered = _offered_by(scope, text)
+        self._has_offered = bool(offered or self._has_offered)
+        if offered:
             family.questions(scope).filter(listening=True).update(listening=False)
             family.questions(scope).filter(pk=offered.pk).update(state=State.OFFERED, offered_in=turn, listening=True)
         elif question := next(filter(is_question, sentences(text)), ""):
             _note(scope, question, turn)
 
     def hear(self, said: Said) -> None:
-        if said.turn is None:
+        if said.turn is None or not self._has_offered:
             return
         waiting = family.questions(said.scope).filter(offered_in__conversation=said.turn.conversation_id)
         if question := waiting.filter(listening=True).first():

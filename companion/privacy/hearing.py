@@ -42,6 +42,8 @@ def hear(scope: Scope, turn: Turn, device_id: UUID | None = None) -> Result | No
     request = find_request(overlays.masked(turn))
     if request and request.hides:
         result: Result | None = _grant(scope, turn, request, device_id)
+    elif not Wish.objects.filter(elder=scope.elder).exists():
+        return None  # Her reply waits for this.
     else:
         result = _follow(scope, turn) or _catch_retelling(scope, turn)
     _cover_late(scope, turn)

@@ -1,5 +1,6 @@
 """Daphne, on the socket that `weilu up` bound. It has size limits, and no access log: an address can hold a token."""
 
+import gc
 import logging
 import socket
 import sys
@@ -27,6 +28,8 @@ TOO_LARGE = (
     b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%b"
 )
 LINGER_SECONDS = 2
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""One query makes more objects than Python's default, and a collection stops every call."""
 SWITCH_SECONDS = 0.0005
 """The loop gives up the interpreter for every packet, and by default waits 5 ms to get it back from a busy thread."""
 
@@ -106,6 +109,7 @@ def _is_no_health_probe(record: logging.LogRecord) -> bool:
 def main() -> None:
     may_go_ahead = end_with_parent()
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     django.setup()
     import_string("config.urls.urlpatterns")
     may_go_ahead.wait()
