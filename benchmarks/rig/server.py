@@ -21,8 +21,8 @@ WEILU = [sys.executable, str(ROOT / "manage.py")]
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 1800
 """The first start on a machine downloads the models."""
-SETTLE_SECONDS = 20
-IDLE_CORES = 0.1
+SETTLE_SECONDS = 150
+IDLE_CORES = 0.04
 LOG_CHARACTERS = 4000
 NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OTEL_SDK_DISABLED": "true"}
 """ONNX Runtime's official builds report to Microsoft unless told not to."""
@@ -57,10 +57,11 @@ class Service:
 
     def settle(self) -> None:
         """Waits out the start of the workers, or the extraction of the last calls."""
-        for _half_second in range(2 * SETTLE_SECONDS):
+        # Long enough that a job which waits on a provider is not taken for the last.
+        for _look in range(SETTLE_SECONDS // 3):
             before = self.cpu_seconds()
-            time.sleep(0.5)
-            if self.cpu_seconds() - before < IDLE_CORES / 2:
+            time.sleep(3)
+            if self.cpu_seconds() - before < IDLE_CORES * 3:
                 return
 
 
