@@ -53,7 +53,7 @@ def measure(minutes: float, histories: list[int]) -> None:
         jobs.handlers[job.kind](job)
         return time.perf_counter() - began
 
-    print(f"Loading the models: {extract(elder_with(0), call_of(1, seed=0)):.1f} s, once for each worker")
+    print(f"A first short call, which loads the models and lexicons: {extract(elder_with(0), call_of(8, 0)):.1f} s")
     print(f"{'calls':>6}{'seconds':>9}{'peak, MB':>10}")
     for calls in histories:
         # Other words each time, so that no cache flatters the longer history.

@@ -104,6 +104,7 @@ def queue_extractions(elder: "Elder", count: int) -> None:
 def time_delivery(alerts: int, backlog: int) -> None:
     from asgiref.sync import async_to_sync
 
+    from companion import intake
     from companion.calls import Call
     from companion.voice.partner import Utterance
     from core import jobs
@@ -118,8 +119,9 @@ def time_delivery(alerts: int, backlog: int) -> None:
         for command in commands:
             worker = workers.enter_context(subprocess.Popen([sys.executable, "-m", *command]))
             workers.callback(worker.terminate)
+        extractions = jobs.waiting().filter(kind=intake.EXTRACT)
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not courier.is_running() or jobs.waiting().count() >= backlog > 0:
+        while not courier.is_running() or extractions.count() >= backlog > 0:
             if time.monotonic() > deadline:
                 raise SystemExit("The courier or the worker did not start.")
             time.sleep(0.1)
@@ -132,7 +134,7 @@ def time_delivery(alerts: int, backlog: int) -> None:
             except Empty:
                 times.append(None)
         print("from her words to the webhook, ms at p50 and at worst:", *milliseconds(times, 50, 100))
-        print(f"extraction jobs still waiting: {jobs.waiting().count()}")
+        print(f"extraction jobs still waiting: {extractions.count()}")
 
 
 def main() -> None:
