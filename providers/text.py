@@ -10,6 +10,7 @@ import rjieba
 from providers.ports import Language
 
 HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
+LONGEST_REMEMBERED = 300
 
 
 class Word(NamedTuple):
@@ -28,10 +29,17 @@ def _converter(config: str) -> opencc.OpenCC:
 
 def fold(text: str) -> str:
     """Simplified and lower case, for matching only. The length never changes, so offsets carry over."""
+    return _remembered_fold(text) if len(text) <= LONGEST_REMEMBERED else _fold(text)
+
+
+def _fold(text: str) -> str:
     simplified = _converter("tw2s").convert(text) if HAN.search(text) and "\0" not in text else text
     if len(simplified) != len(text):
         simplified = text
     return "".join(lower if len(lower := char.lower()) == 1 else char for char in simplified).replace("’", "'")
+
+
+_remembered_fold = lru_cache(maxsize=8192)(_fold)
 
 
 def in_script(text: str, language: Language) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import lru_cache
 
 from core.models import Elder
 from memory.times import find_times
@@ -40,21 +41,27 @@ class When:
 
 def when(text: str, said_at: datetime, elder: Elder) -> When | None:
     """The first age or year in the text, or else the first time of life. Someone else's age says nothing of hers."""
-    folded, born = fold(text), elder.birth_year or said_at.year - LIKELY_AGE
+    return _when(text, said_at.astimezone(elder.zone), elder.zone, elder.birth_year)
+
+
+@lru_cache(maxsize=8192)
+def _when(text: str, said_at: datetime, zone: tzinfo, birth_year: int | None) -> When | None:
+    """Placing a sentence dates all the others. The zone is in the key, since equal moments may be different days."""
+    folded, born = fold(text), birth_year or said_at.year - LIKELY_AGE
 
     def is_hers(start: int) -> bool:
         lead = folded[max(0, start - _SUBJECT_REACH) : start]
         return not is_of_another(lexicon_for(text)["clause_break"].split(lead)[-1])
 
-    for found in find_times(text, said_at.astimezone(elder.zone), born, lean="past"):
+    for found in find_times(text, said_at, born, lean="past"):
         if found.kind in ("stage", "season") or found.since is None or not born <= found.since.year <= said_at.year:
             continue
         year = found.since.year
         if found.kind == "age":
             if is_hers(found.start):
-                return When(found.phrase, year - born, year if elder.birth_year else None)
+                return When(found.phrase, year - born, year if birth_year else None)
         elif year < said_at.year - 1 or lexicon_for(text)["recent"].search(fold(found.phrase)):
-            is_known = elder.birth_year or year >= said_at.year - RECENT_YEARS
+            is_known = birth_year or year >= said_at.year - RECENT_YEARS
             return When(found.phrase, year - born if is_known else None, year)
     cues = [
         (cue.start(), When(text[cue.start() : cue.end()], age, exact=False))
