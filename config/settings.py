@@ -35,8 +35,11 @@ if BEHIND_PROXY:
 
 # Parts of a package that have tables, pages and API routes of their own.
 FEATURES = [
+    "opsconfig.console",
+    "opsconfig.evaluation",
     "companion.care",
     "companion.guide",
+    "companion.hints",
     "companion.imports",
     "companion.imports.audio",
     "companion.privacy",
@@ -48,8 +51,11 @@ FEATURES = [
     "memory.graph",
     "memory.observations",
     "memory.search",
+    "memory.viking",
     "core.notifications",
     "core.roster",
+    "core.support",
+    "core.usage",
 ]
 INSTALLED_APPS = [
     "config",

@@ -87,7 +87,7 @@ def _start_what_will_start(stack: ExitStack) -> None:
 
 def _is_command(name: str) -> bool:
     """Told from the files, because Django cannot be asked until the services have their addresses."""
-    apps = ("*", "companion/*", "stories/*", "memory/*", "core/*", "django/core", "django/contrib/*")
+    apps = ("*", "opsconfig/*", "companion/*", "stories/*", "memory/*", "core/*", "django/core", "django/contrib/*")
     roots = {SOURCE_ROOT, *(Path(entry) for entry in sys.path if entry)}
     return name.isidentifier() and any(
         any(root.glob(f"{app}/management/commands/{name}.py")) for root in roots for app in apps
