@@ -13,4 +13,4 @@ class ProjectConfig(AppConfig):
 
         portable.list_tables()
         jobs.handlers[demo.VOICE_JOB] = lambda job: import_string("config.demo.voice.read_aloud")(job)
-        jobs.heavy.add(demo.VOICE_JOB)
+        jobs.queues[demo.VOICE_JOB] = jobs.MEDIA_QUEUE

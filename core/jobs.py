@@ -8,12 +8,13 @@ from functools import partial
 from uuid import UUID
 
 from celery import current_app
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 
 from core import clock
 from core.logs import describe
 from core.models import Elder, Job
+from providers.ports import Unavailable
 
 logger = logging.getLogger(__name__)
 
@@ -23,23 +24,28 @@ MAX_ATTEMPTS = len(RETRY_DELAYS) + 1
 handlers: dict[str, Callable[[Job], None]] = {}
 """By kind. A handler may run twice for one job, and runs outside any transaction."""
 
-MEDIA_QUEUE = "media"
-heavy: set[str] = set()
-"""The kinds that take minutes. They have a queue of their own, so that extraction never waits behind them."""
+MAIN_QUEUE, MEDIA_QUEUE, SYNC_QUEUE = QUEUES = ("celery", "media", "sync")
+queues: dict[str, str] = {}
+"""By kind. Work that takes minutes or waits on an outside store names another queue, so that extraction never waits."""
+
+TRANSIENT = (Unavailable, OperationalError, InterfaceError, ConnectionError, TimeoutError)
 
 
-def enqueue(kind: str, elder: Elder, target_id: UUID | None = None, *, run_after: datetime | None = None) -> Job:
+def queue_of(kind: str) -> str:
+    return queues.get(kind, MAIN_QUEUE)
+
+
+def enqueue(kind: str, elder: Elder | None, target_id: UUID | None = None, *, run_after: datetime | None = None) -> Job:
     """Call it in the transaction that makes the work necessary. A job for later is found by the sweep."""
     job = Job.objects.create(kind=kind, elder=elder, target_id=target_id, run_after=run_after or clock.now())
-    if not (run_after or elder.organisation.throwaway):
+    if not (run_after or (elder and elder.organisation.throwaway)):
         transaction.on_commit(partial(nudge, job.pk, kind))
     return job
 
 
 def nudge(job_id: UUID, kind: str = "") -> None:
-    queue = MEDIA_QUEUE if kind in heavy else None
     try:
-        current_app.send_task("core.tasks.run_job", [str(job_id)], ignore_result=True, queue=queue)
+        current_app.send_task("core.tasks.run_job", [str(job_id)], ignore_result=True, queue=queue_of(kind))
     except Exception as error:
         logger.warning("No nudge for job %s, so the sweep will find it: %s", job_id, describe(error))
 
@@ -49,7 +55,7 @@ def waiting() -> QuerySet[Job]:
 
 
 def due() -> QuerySet[Job]:
-    return waiting().filter(run_after__lte=clock.now(), elder__organisation__throwaway=False)
+    return waiting().filter(run_after__lte=clock.now()).exclude(elder__organisation__throwaway=True)
 
 
 def run(job_id: UUID) -> None:
@@ -88,7 +94,7 @@ def claim(row_id: UUID) -> Iterator[bool]:
 def _attempt(job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     if job.attempts >= MAX_ATTEMPTS:
-        row.update(state=Job.State.DEAD, error="The worker died on the last attempt")
+        row.update(state=Job.State.DEAD, error="The worker died on the last attempt", transient=False)
         return
     # Counted first, so that a job which kills its worker also backs off and ends.
     delay = RETRY_DELAYS[min(job.attempts, len(RETRY_DELAYS) - 1)]
@@ -99,6 +105,7 @@ def _attempt(job: Job) -> None:
     except Exception as error:
         logger.exception("Job %s (%s) failed on attempt %d", job.pk, job.kind, job.attempts)
         state = Job.State.DEAD if job.attempts >= MAX_ATTEMPTS else Job.State.WAITING
-        row.update(state=state, error=describe(error)[:300], run_after=clock.now() + delay)
+        transient = isinstance(error, TRANSIENT)
+        row.update(state=state, error=describe(error)[:300], transient=transient, run_after=clock.now() + delay)
     else:
         row.update(state=Job.State.DONE, error="")

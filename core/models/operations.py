@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import pgettext_lazy
 
 from core import clock
 from core.models.accounts import Organisation, User
@@ -34,20 +35,27 @@ class Visit(Row):
 
 class Job(Row):
     class State(models.TextChoices):
-        WAITING = "waiting"
-        DONE = "done"
-        DEAD = "dead"
+        WAITING = "waiting", pgettext_lazy("job", "Waiting")
+        DONE = "done", pgettext_lazy("job", "Done")
+        DEAD = "dead", pgettext_lazy("job", "Dead")
 
     kind = models.CharField(max_length=60)
-    elder = models.ForeignKey(Elder, models.CASCADE, related_name="jobs")
+    # None for work that is about no one, such as an evaluation.
+    elder = models.ForeignKey(Elder, models.CASCADE, null=True, related_name="jobs")
     target_id = models.UUIDField(null=True, db_index=True)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     run_after = models.DateTimeField(default=clock.now)
     error = models.CharField(max_length=300, blank=True)
+    # Whether the last error was of a kind that passes by itself.
+    transient = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["run_after"], condition=Q(state="waiting"), name="waiting_jobs")]
+        indexes = [
+            models.Index(fields=["run_after"], condition=Q(state="waiting"), name="waiting_jobs"),
+            models.Index(fields=["created_at"], condition=Q(state="dead"), name="dead_jobs"),
+            models.Index(fields=["created_at"], name="jobs_by_age"),
+        ]
 
 
 class Chore(models.Model):

@@ -10,7 +10,7 @@ class BooksConfig(AppConfig):
 
         keepers.registered.append(keeper)
         jobs.handlers[editions.BUILD] = building.build
-        jobs.heavy.add(editions.BUILD)
+        jobs.queues[editions.BUILD] = jobs.MEDIA_QUEUE
         jobs.handlers[editions.REVIEW] = editions.review
         access.after_taking_back.append(editions.review_soon)
         schedule.every(3600, editions.review_all)

@@ -112,7 +112,16 @@ def test_a_slow_job_is_not_taken_by_a_second_worker(transactional_db, work):
 
 
 def test_heavy_jobs_have_their_own_queue(transactional_db, broker, monkeypatch):
-    monkeypatch.setattr(jobs, "heavy", {"test"})
+    monkeypatch.setattr(jobs, "queues", {"test": jobs.MEDIA_QUEUE})
     jobs.enqueue("test", ElderFactory())
     tasks.sweep_jobs()
     assert (broker.llen("celery"), broker.llen(jobs.MEDIA_QUEUE)) == (0, 2)
+
+
+def test_a_job_may_be_about_no_one(db, monkeypatch):
+    ran = []
+    monkeypatch.setitem(jobs.handlers, "test", ran.append)
+    job = jobs.enqueue("test", None)
+    assert list(jobs.due()) == [job]
+    jobs.run(job.pk)
+    assert ran == [job]

@@ -107,7 +107,8 @@ def test_work_killed_at_every_step_resumes_with_nothing_lost_or_doubled(family, 
             jobs.handlers[job.kind](job)
         assert jobs.waiting().count() <= 1
     assert shown == sorted(shown) and len(set(shown)) > 2
-    assert {job.kind for job in Job.objects.all()} == {transcribing.STEP} <= jobs.heavy
+    assert {job.kind for job in Job.objects.all()} == {transcribing.STEP}
+    assert jobs.queue_of(transcribing.STEP) == jobs.MEDIA_QUEUE
     family.confirmed(source)
     assert [turn.text for turn in family.turns()] == [WALK, BOAT, MILL]
     for turn in family.turns():

@@ -15,5 +15,5 @@ class AudioConfig(AppConfig):
         keepers.registered.append(keeper)
         recordings.on_erase_all.append(keeper.erase_sound)
         jobs.handlers[transcribing.STEP] = life.handler(transcribing.step, Import.State.UPLOADED)
-        jobs.heavy.add(transcribing.STEP)
+        jobs.queues[transcribing.STEP] = jobs.MEDIA_QUEUE
         schedule.every(3600, uploading.drop_abandoned)
