@@ -39,11 +39,6 @@ def pause(thread: StoryThread) -> None:
     thread.questions.filter(state__in=questions.UNSETTLED).update(state=StoryQuestion.State.DECLINED)
 
 
-def reopen(thread: StoryThread) -> None:
-    """Only on her own word that it may be raised again. Declined questions stay declined."""
-    _change(thread, state=State.OPEN, declined=False)
-
-
 def close(thread: StoryThread) -> None:
     """She has told it to the end. That never lifts a pause."""
     if thread.state == State.OPEN:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from companion.care import week
 from companion.care.models import Letter
-from core import clock, jobs
+from core import clock, jobs, site
 from core.access import Purpose, access_elder
 from core.errors import NotFound
 from core.models import Access, Elder, Job, Role
@@ -58,7 +58,7 @@ def send(job: Job) -> None:
         and scope.turns().exists()
     ):
         with translation.override(user.language or elder.script.lower()), timezone.override(elder.zone):
-            context = {"elder": elder, "week": week.of(scope), "site": settings.PUBLIC_URL or settings.LOCAL_URL}
+            context = {"elder": elder, "week": week.of(scope), "site": site.address()}
             subject = " ".join((_("This week with %(name)s") % {"name": elder.name}).split())
             send_mail(subject, render_to_string("portal/care/letter.txt", context), None, [user.email])
     Letter.objects.filter(pk=letter.pk).update(sent=True)

@@ -7,7 +7,7 @@ from companion.replies.dangers import find_danger
 from companion.replies.farewells import is_farewell
 from companion.replies.identity import asks_identity
 from companion.replies.lexicon import Line, parse
-from companion.replies.refusals import find_refusal, subject_of
+from companion.replies.refusals import find_refusal
 from providers.ports import Language
 
 
@@ -47,11 +47,6 @@ _REQUESTS = frozenset(
 
 def detect(text: str, language: Language) -> Intent:
     return intent_of(parse(text, language))
-
-
-def refusal_subject(text: str, language: Language) -> str:
-    """The words with which a refusal names its topic, as she said them. Empty for "this"."""
-    return subject_of(parse(text, language))
 
 
 def intent_of(line: Line) -> Intent:

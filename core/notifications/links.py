@@ -2,23 +2,18 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.core import signing
 from django.urls import reverse
 
-from core import clock
+from core import clock, site
 from core.errors import NotFound
 from core.notifications.models import Delivery
 
 LIFETIME = timedelta(days=30)
 
 
-def base() -> str:
-    return str(settings.PUBLIC_URL or settings.LOCAL_URL)
-
-
 def link_to(delivery: Delivery) -> str:
-    return base() + reverse("notice", args=[_signer().sign(delivery.pk.hex)])
+    return site.address() + reverse("notice", args=[_signer().sign(delivery.pk.hex)])
 
 
 def delivery_behind(token: str) -> Delivery:

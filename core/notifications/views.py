@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
+from core import site
 from core.access import Purpose, Scope
 from core.errors import NotFound, Throttled
 from core.notifications import contacts, details, links, notices, reach
@@ -32,7 +33,7 @@ def listing(request: HttpRequest, scope: Scope) -> HttpResponse:
         is_reachable=bool(reach.reachable([scope.elder.pk])),
         has_safeguard=any(contact.for_safeguarding and contact.channels.all() for contact in listed),
         unavailable=reach.unavailable_means(),
-        only_here=opens_only_here(links.base()),
+        only_here=opens_only_here(site.address()),
         is_testing=any(vars(channel)["is_being_tested"] for one in listed for channel in one.channels.all()),
     )
 

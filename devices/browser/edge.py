@@ -21,7 +21,7 @@ class BrowserEdge:
     def __init__(self, send: Callable[[bytes | str | None], None]) -> None:
         self._queue = send
         self._closed = False
-        self._allowance = wire.Allowance()
+        self._allowance = wire.allowance()
         self._engine: Controls | None = None
         self._early: list[Samples | wire.Command] = []
         self._ending: Ending | None = None

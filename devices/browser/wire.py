@@ -1,12 +1,12 @@
 """What the page may send, and how much of it. docs/call-protocol.md describes both directions."""
 
-import time
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 
 from companion.voice.line import Mode
+from devices.allowance import Allowance
 from providers.ports import SAMPLE_RATE, Samples
 
 MAX_MESSAGE_BYTES = 64 * 1024
@@ -69,22 +69,5 @@ def pcm(samples: Samples) -> bytes:
     return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
 
 
-class Allowance:
-    """Counted in seconds of audio. The burst lets a stalled network catch up, or a client play a file at speed."""
-
-    BURST = 180.0
-    A_SECOND = 4.0
-    LEAST_FOR_AUDIO = 0.01
-    FOR_A_COMMAND = 0.1
-
-    def __init__(self) -> None:
-        self._left = self.BURST
-        self._counted_at = time.monotonic()
-
-    def covers(self, frame: bytes | str) -> bool:
-        now = time.monotonic()
-        self._left = min(self.BURST, self._left + (now - self._counted_at) * self.A_SECOND)
-        self._counted_at = now
-        least = self.LEAST_FOR_AUDIO if isinstance(frame, bytes) else self.FOR_A_COMMAND
-        self._left -= max(least, len(frame) / PCM_BYTES_A_SECOND)
-        return self._left >= 0
+def allowance() -> Allowance:
+    return Allowance(bytes_a_second=PCM_BYTES_A_SECOND, for_a_packet=0.01, for_a_command=0.1)

@@ -33,7 +33,7 @@ class XiaozhiEdge:
         self._version = version
         self._language = language
         self._session = secrets.token_hex(8)
-        self._allowance = wire.Allowance()
+        self._allowance = wire.allowance()
         self._decoder = opus.Decoder()
         self._hello: wire.Hello | None = None
         self._hello_or_ending = asyncio.Event()

@@ -2,16 +2,17 @@
 
 import json
 import struct
-import time
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from companion.voice.line import Mode
+from devices.allowance import Allowance
 
 MAX_MESSAGE_BYTES = 64 * 1024
 VERSIONS = (1, 2, 3)
 SPEAKER_RATE = 24_000
+DENSEST_OPUS_BYTES_A_SECOND = 64_000
 _V2 = struct.Struct(">HHIII")
 _V3 = struct.Struct(">BBH")
 
@@ -80,28 +81,5 @@ def framed(packet: bytes, version: int) -> bytes:
     return (_V2.pack(2, 0, 0, 0, len(packet)) if version == 2 else _V3.pack(0, 0, len(packet))) + packet
 
 
-class Allowance:
-    """Counted in seconds of audio. The burst lets a stalled network catch up, or a client play a file at speed."""
-
-    BURST = 180.0
-    A_SECOND = 4.0
-    FOR_A_PACKET = 0.02
-    FOR_A_COMMAND = 1.0
-    BYTES_A_SECOND = 64_000
-    """Opus at its very densest."""
-
-    def __init__(self) -> None:
-        self._left = self.BURST
-        self._counted_at = time.monotonic()
-
-    def covers(self, frame: bytes | str) -> bool:
-        now = time.monotonic()
-        self._left = min(self.BURST, self._left + (now - self._counted_at) * self.A_SECOND)
-        self._counted_at = now
-        least = self.FOR_A_PACKET if isinstance(frame, bytes) else self.FOR_A_COMMAND
-        self._left -= max(least, len(frame) / self.BYTES_A_SECOND)
-        return self._left >= 0
-
-    def spend(self, seconds: float) -> None:
-        """A packet's size does not tell how much audio it holds."""
-        self._left -= max(0, seconds - self.FOR_A_PACKET)
+def allowance() -> Allowance:
+    return Allowance(bytes_a_second=DENSEST_OPUS_BYTES_A_SECOND, for_a_packet=0.02, for_a_command=1.0)

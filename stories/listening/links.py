@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from core import audit, clock
+from core import audit, clock, site
 from core.access import COMPANION, PURPOSES, Purpose, Scope, access_elder, locked, refresh_live_calls
 from core.errors import Forbidden, NotFound
 from core.models import Consent
@@ -49,16 +48,12 @@ class Standing:
         return address(self.link) if self.link else None
 
 
-def base_address() -> str:
-    return str(settings.PUBLIC_URL or settings.LOCAL_URL).rstrip("/")
-
-
 def opens_on_phones() -> bool:
-    return not opens_only_here(base_address())
+    return not opens_only_here(site.address())
 
 
 def address(link: VoiceLink) -> str:
-    return base_address() + reverse("listen", args=[link.token])
+    return site.address() + reverse("listen", args=[link.token])
 
 
 def missing_consents(scope: Scope) -> list[Consent.Kind]:

@@ -10,7 +10,7 @@ from tests.launcher.installation import alive, eventually
 
 STORE = "from django.contrib.sessions.backends.db import SessionStore as S; s = S(); s.create(); print(s.session_key)"
 COUNT = "from django.contrib.sessions.models import Session; print(Session.objects.filter(pk={!r}).count())"
-ADDRESS = "from stories.listening import links; print(links.base_address())"
+ADDRESS = "from core import site; print(site.address())"
 
 
 def test_it_recovers_from_a_kill_of_everything_and_leaves_no_orphans_when_killed_alone(weilu):

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from companion.replies.intents import Intent, detect, refusal_subject
+from companion.replies.intents import Intent, detect
+from companion.replies.lexicon import parse
+from companion.replies.refusals import subject_of
 
 LINES = tomllib.loads(Path(__file__).with_name("intents.toml").read_text("utf-8"))
 
@@ -63,7 +65,7 @@ def test_it_tells_a_request_from_a_tale_of_one(text, intent):
     ],
 )
 def test_a_refusal_names_its_topic_in_her_words(text, subject):
-    assert refusal_subject(text, "zh-Hans") == subject
+    assert subject_of(parse(text, "zh-Hans")) == subject
 
 
 def test_asking_or_assuming_what_it_is_is_heard_however_put():

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db.models import Q
@@ -13,7 +12,7 @@ from django.utils import translation
 
 from companion.imports import choosing, dating, kinds, life, results, transcripts, undoing
 from companion.imports.models import Import
-from core import clock, elders, jobs
+from core import clock, elders, jobs, site
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
 from providers.decoding import ENCODINGS
@@ -132,5 +131,4 @@ class Command(BaseCommand):
 
 
 def _page(source: Import) -> str:
-    address = str(settings.PUBLIC_URL or settings.LOCAL_URL).rstrip("/")
-    return address + reverse("import", args=[source.elder_id, source.pk])
+    return site.address() + reverse("import", args=[source.elder_id, source.pk])
