@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from providers.ports import Unreadable
 from providers.realtime import frames
-from providers.realtime.port import REPLY_RATE, Event, Opening, ReplyText, SpeechStarted
+from providers.realtime.port import REPLY_RATE, Event, Opening, ReplyText, SpeechStarted, Updated
 from providers.realtime.settings import Vendor
 from providers.realtime.wire import Fields, Wire, parsed, refusal, string
 
@@ -22,6 +22,7 @@ class Ours(IntEnum):
     START_SESSION = 100
     FINISH_SESSION = 102
     AUDIO = 200
+    UPDATE_CONFIG = 201
     TEXT_QUERY = 501
     TRUNCATE = 513
 
@@ -33,6 +34,7 @@ class Theirs(IntEnum):
     SESSION_STARTED = 150
     SESSION_FINISHED = 152
     SESSION_FAILED = 153
+    CONFIG_UPDATED = 251
     SENTENCE_STARTED = 350
     AUDIO = 352
     AUDIO_ENDED = 359
@@ -82,6 +84,11 @@ class Doubao(Wire):
         self._emit(Ours.TEXT_QUERY, {"content": text})
         return True
 
+    def update(self, instructions: str) -> bool:
+        """It replaces the voice and the persona in full, so both are sent again."""
+        self._emit(Ours.UPDATE_CONFIG, self._persona(instructions))
+        return True
+
     def interrupt(self, reply: str, played_ms: int) -> None:
         """It has no cancel while it detects turns itself, so the rest of the reply still arrives."""
         self._emit(Ours.TRUNCATE, {"item_id": reply, "audio_end_ms": min(played_ms, self.voiced_ms(reply))})
@@ -103,7 +110,9 @@ class Doubao(Wire):
     def _translate(self, event: int | None, fields: Fields) -> Iterator[Event]:
         match event:
             case Theirs.CONNECTION_STARTED:
-                self._emit(Ours.START_SESSION, self._configuration())
+                self._emit(
+                    Ours.START_SESSION, {"asr": pause(self.pause_ms), **self._persona(self.opening.instructions)}
+                )
             case Theirs.SESSION_STARTED:
                 self.ready = True
             case Theirs.SESSION_FINISHED:
@@ -112,6 +121,8 @@ class Doubao(Wire):
                 self.finished = True
             case Theirs.CONNECTION_FAILED | Theirs.SESSION_FAILED | Theirs.DIALOGUE_FAILED:
                 raise refusal(fields.get("status_code", event))
+            case Theirs.CONFIG_UPDATED:
+                yield Updated(accepted=True)
             case Theirs.SPEECH_STARTED:
                 yield SpeechStarted()
             case Theirs.HYPOTHESIS:
@@ -126,18 +137,17 @@ class Doubao(Wire):
             case Theirs.AUDIO_ENDED:
                 yield from self.done(string(fields, "reply_id") or self._speaking)
 
-    def _configuration(self) -> Fields:
+    def _persona(self, instructions: str) -> Fields:
         """No dialog_id: the vendor's own history would bring back what she has since corrected or erased."""
         persona = "character_manifest" if self.vendor.model.startswith("2.") else "system_role"
         extra = {"model": self.vendor.model, "input_mod": "keep_alive", "enable_conversation_truncate": True}
         audio = {"channel": 1, "format": "pcm_s16le", "sample_rate": REPLY_RATE}
         return {
-            "asr": pause(self.pause_ms),
             "tts": {
                 "speaker": self.vendor.voice,
                 "audio_config": {**audio, "speech_rate": speech_rate(self.opening.speed)},
             },
-            "dialog": {persona: self.opening.instructions, "extra": extra},
+            "dialog": {persona: instructions, "extra": extra},
         }
 
     def _emit(self, event: Ours, fields: Fields) -> None:

@@ -4,12 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from providers.realtime.port import REPLY_RATE, Event, ReplyText, SpeechStarted
+from providers.realtime.port import REPLY_RATE, Event, ReplyText, SpeechStarted, Updated
 from providers.realtime.wire import Fields, JsonWire, nested, parsed, refusal, string
 
 
 class _Family(JsonWire):
     _voiced_item = ""
+    _updates: tuple[str, ...] = ()
+    """The ids of those not yet answered."""
 
     @abstractmethod
     def _session(self) -> Fields: ...
@@ -36,11 +38,14 @@ class _Family(JsonWire):
                 self.emit("session.update", session=self._session())
             case "session.updated":
                 self.ready = True
+                yield from self._answer_update(accepted=True)
             case "error":
                 # A cancel that crosses the reply's end is refused, and the session goes on.
                 error = nested(event, "error")
                 if not (self.ready and error.get("type") == "invalid_request_error"):
                     raise refusal(error.get("code") or error.get("type"))
+                if error.get("event_id") in self._updates:
+                    yield from self._answer_update(accepted=False)
             case "input_audio_buffer.speech_started":
                 yield SpeechStarted()
             case "input_audio_buffer.committed":
@@ -62,6 +67,11 @@ class _Family(JsonWire):
                     raise refusal(nested(nested(response, "status_details"), "error").get("code"))
                 yield from self.done(string(response, "id"))
 
+    def _answer_update(self, *, accepted: bool) -> Iterator[Event]:
+        if self._updates:
+            self._updates = self._updates[1:]
+            yield Updated(accepted)
+
 
 class OpenAI(_Family):
     input_rate = 24_000
@@ -73,6 +83,11 @@ class OpenAI(_Family):
         item = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": text}]}
         self.emit("conversation.item.create", item=item)
         self.emit("response.create")
+        return True
+
+    def update(self, instructions: str) -> bool:
+        """Nothing else is sent again: a voice is refused once it has spoken."""
+        self._updates += (self.emit("session.update", session={"type": "realtime", "instructions": instructions}),)
         return True
 
     def interrupt(self, reply: str, played_ms: int) -> None:

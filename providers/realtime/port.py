@@ -60,6 +60,13 @@ class ReplyDone:
 
 
 @dataclass(frozen=True)
+class Updated:
+    """The answer to the oldest update that had none yet."""
+
+    accepted: bool
+
+
+@dataclass(frozen=True)
 class Dropped:
     """The last event of a session that has failed."""
 
@@ -67,7 +74,7 @@ class Dropped:
     """Holds no one's words and no secret."""
 
 
-Event = SpeechStarted | Committed | Transcript | ReplyText | ReplyAudio | ReplyDone | Dropped
+Event = SpeechStarted | Committed | Transcript | ReplyText | ReplyAudio | ReplyDone | Updated | Dropped
 
 
 class Session(Protocol):
@@ -84,6 +91,9 @@ class Session(Protocol):
 
     def text(self, text: str) -> bool:
         """Ask for a reply to a typed turn. False when this vendor takes none."""
+
+    def update(self, instructions: str) -> bool:
+        """Replace the opening's instructions, from the next reply on. False when this vendor takes no update."""
 
     def interrupt(self, reply: str, played_ms: int) -> None:
         """Stop that reply and, where the vendor can, have it forget what she did not hear."""

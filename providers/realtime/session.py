@@ -113,6 +113,9 @@ class _Session:
     def text(self, text: str) -> bool:
         return self._wire.text(text)
 
+    def update(self, instructions: str) -> bool:
+        return self._wire.update(instructions)
+
     def interrupt(self, reply: str, played_ms: int) -> None:
         self._wire.interrupt(reply, played_ms)
 

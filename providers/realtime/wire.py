@@ -67,6 +67,9 @@ class Wire(ABC):
     def text(self, text: str) -> bool:
         return False
 
+    def update(self, instructions: str) -> bool:
+        return False
+
     def end_turn(self) -> None:
         """The vendor's detector counts audio, so her pause can be sent all at once."""
         for _ in range((self.pause_ms + SILENCE_MARGIN_MS) // PACKET_MS):
@@ -103,8 +106,10 @@ class Wire(ABC):
 
 
 class JsonWire(Wire):
-    def emit(self, kind: str, **fields: object) -> None:
-        self.send(json.dumps({"type": kind, "event_id": f"event_{uuid4().hex}", **fields}))
+    def emit(self, kind: str, **fields: object) -> str:
+        """Returns the event's id."""
+        self.send(json.dumps({"type": kind, "event_id": (event_id := f"event_{uuid4().hex}"), **fields}))
+        return event_id
 
     def audio(self, packet: bytes) -> None:
         self.emit("input_audio_buffer.append", audio=base64.b64encode(packet).decode())

@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import struct
+from copy import deepcopy
 from uuid import UUID
 
 from tests.support.realtime_servers.peer import APP_ID, KEY, JsonPeer, Peer
@@ -28,7 +29,7 @@ def pause_of(asr):
 
 
 class Doubao(Peer):
-    MAY_FOLLOW = {None: {1}, 1: {100}, 100: {200, 501, 513, 102}, 102: {2}, 2: set()}
+    MAY_FOLLOW = {None: {1}, 1: {100}, 100: {200, 201, 501, 513, 102}, 102: {2}, 2: set()}
 
     def greet(self, headers):
         assert headers["X-Api-Resource-Id"] == "volc.speech.dialog" and headers["X-Api-App-Key"] == "PlgvMymc7f3tQnJ6"
@@ -52,6 +53,11 @@ class Doubao(Peer):
         self.seen.append(event)
         if event == 100:
             self.configure(fields)
+        elif event == 201:
+            assert fields["tts"] == self.voice and set(fields) == {"tts", "dialog"}, "it replaces both in full"
+            self.updates.append(fields["dialog"]["system_role"])
+            if self.on_update == "accept":
+                self.emit(251)
         elif event == 501:
             self.typed.append(fields["content"])
         elif event == 513:
@@ -65,7 +71,7 @@ class Doubao(Peer):
             self.emit(event + 50 - (event == 1))
 
     def configure(self, fields):
-        dialog = fields["dialog"]
+        dialog, self.voice = fields["dialog"], deepcopy(fields["tts"])
         self.speed = 1 + fields["tts"]["audio_config"].pop("speech_rate") / 100
         assert fields["tts"]["audio_config"] == {"channel": 1, "format": "pcm_s16le", "sample_rate": 24_000}
         assert dialog["extra"]["input_mod"] == "keep_alive" and dialog["extra"]["enable_conversation_truncate"]

@@ -31,7 +31,16 @@ class Family(JsonPeer):
         self.emit("session.created", session={"type": "realtime"})
 
     def check(self, event):
-        if event["type"] == "session.update":
+        if event["type"] == "session.update" and self.instructions is not None:
+            assert set(event["session"]) == {"type", "instructions"}, "a voice cannot be set once it has spoken"
+            self.updates.append(event["session"]["instructions"])
+            if self.on_update == "accept":
+                self.emit("session.updated", session=event["session"])
+            elif self.on_update == "refuse":
+                self.emit(
+                    "error", error={"type": "invalid_request_error", "message": "", "event_id": event["event_id"]}
+                )
+        elif event["type"] == "session.update":
             self.configure(event["session"])
             self.emit("session.updated", session=event["session"])
         elif event["type"] == "response.cancel":

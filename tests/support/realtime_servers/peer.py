@@ -37,6 +37,10 @@ class Peer:
         self.instructions = self.pause_ms = self.speed = None
         self.pcm = bytearray()
         self.typed, self.truncated, self.seen = [], [], []
+        self.updates = []
+        """The instructions sent in mid-call."""
+        self.on_update = "accept"
+        """Or "ignore", or with OpenAI "refuse"."""
         self.made = {}
         self.cancels = 0
         self.left = self.closed = False
