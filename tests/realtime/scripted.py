@@ -67,6 +67,9 @@ class Partner:
         await asyncio.sleep(0.02)
         return HANDLINGS.get(text, Handling.VENDOR)
 
+    async def guide(self, vendor):
+        pass
+
     async def may_say(self, sentence):
         return "密码" not in sentence
 

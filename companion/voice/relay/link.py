@@ -10,6 +10,7 @@ from typing import Protocol
 from companion.voice.relay.answer import Answer, Setting
 from companion.voice.relay.tape import Tape
 from companion.voice.relay.transcriber import Spoken
+from companion.voice.relay.updates import Updates
 from providers.ports import ProviderError, Samples, Unavailable
 from providers.realtime import port
 
@@ -67,7 +68,9 @@ class Link:
             return
         session.audio(self._tape.rest())
         self._session, self._asked_at, self._nudged = session, self._now(), False
-        for work in (partial(self._pump, session), self._watch_stalls, self._watch_standing):
+        updates = Updates(self._vendor, session)
+        guide = partial(self._setting.rules.guide, updates)
+        for work in (partial(self._pump, session, updates), self._watch_stalls, self._watch_standing, guide):
             self._tasks.append(asyncio.create_task(self._guarded(work)))
 
     def audio(self, samples: Samples) -> None:
@@ -123,7 +126,7 @@ class Link:
             logger.exception("The relay failed")
             self.leave()
 
-    async def _pump(self, session: port.Session) -> None:
+    async def _pump(self, session: port.Session, updates: Updates) -> None:
         async for event in session.events():
             match event:
                 case port.SpeechStarted():
@@ -136,6 +139,8 @@ class Link:
                     self._listener.turn_ended(Spoken(take, words, self._expect(words.done)))
                 case port.Transcript(turn, text):
                     self._transcribed(turn, text)
+                case port.Updated(accepted):
+                    updates.answered(accepted)
                 case port.Dropped(reason):
                     raise Unavailable(reason)
                 case _:

@@ -14,6 +14,20 @@ class Handling(Enum):
     """Code answers this turn whatever she has said since, and the vendor's part in the call is over."""
 
 
+class Update(Enum):
+    TAKEN = auto()
+    FAILED = auto()
+    """Refused, or not acknowledged in time."""
+    UNSUPPORTED = auto()
+
+
+class Updatable(Protocol):
+    id: str
+
+    async def update(self, instructions: str) -> Update:
+        """Replace the vendor's instructions within its session, and wait for its word on that."""
+
+
 class Rules(Protocol):
     opening: Opening
 
@@ -22,6 +36,9 @@ class Rules(Protocol):
 
     async def handling(self, text: str) -> Handling:
         """Who answers the turn that has just been kept."""
+
+    async def guide(self, vendor: Updatable) -> None:
+        """Runs beside the audio, and is cancelled when the vendor's session ends."""
 
     async def may_say(self, sentence: str) -> bool:
         """The check that a language model's sentences pass in the cascade."""

@@ -1,0 +1,16 @@
+"""What became of each hint. There are no words to show."""
+
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+
+from companion.hints.models import Hint
+from core.admin import OpsAdmin
+
+
+@admin.register(Hint)
+class HintAdmin(OpsAdmin[Hint]):
+    list_display = ["created_at", "trigger", "fate", "taker", "conversation_id", "revision", "based_on_turn"]
+    fields = [*list_display, "expires_at", "settled_at"]
+    list_filter = ["fate", "trigger", "taker", "created_at"]
+    search_fields = ["conversation__id__startswith", "conversation__elder__id__startswith"]
+    search_help_text = _("Search by id.")
