@@ -11,8 +11,8 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
 app.autodiscover_tasks(["core"], related_name="schedule")
-# A worker that is given no --queues serves both.
-app.conf.task_queues = {"celery": {}, "media": {"routing_key": "media"}}
+# A worker that is given no --queues serves them all.
+app.conf.task_queues = {name: {"routing_key": name} for name in ("celery", "sync", "media")}
 
 SECONDS_BETWEEN_RUNS = {
     "core.tasks.sweep_jobs": 10,

@@ -1,5 +1,6 @@
 """Every setting that an operator may change comes from the environment; docs/running.md lists them."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -10,6 +11,13 @@ from config.home import assets, home, load_environment, secret_key
 django_stubs_ext.monkeypatch()
 load_environment()
 env = environ.Env()
+
+
+def _required(name: str) -> str:
+    if value := env.str(name, default=""):
+        return str(value)
+    raise ValueError(f"{name} is not set")
+
 
 DEBUG = False
 SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key()
@@ -31,7 +39,22 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # Probes and hardware may reach a process directly, and follow no redirect.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$", r"^ota(/|$)"]
+    SECURE_HSTS_SECONDS = env.int("WEILU_HSTS_SECONDS", default=365 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
 
 # Parts of a package that have tables, pages and API routes of their own.
 FEATURES = [
@@ -81,6 +104,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -115,6 +139,23 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [assets() / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = home() / "media"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if S3_BUCKET := env.str("WEILU_S3_BUCKET", default=""):
+    STORAGES["default"] = {
+        "BACKEND": "core.bucket.Bucket",
+        "OPTIONS": {
+            "bucket_name": S3_BUCKET,
+            "location": env.str("WEILU_S3_PREFIX", default="").strip("/"),
+            "region_name": env.str("WEILU_S3_REGION", default="") or "us-east-1",
+            "addressing_style": env.str("WEILU_S3_ADDRESSING", default="") or "path",
+            "endpoint_url": _required("WEILU_S3_ENDPOINT"),
+            "access_key": _required("WEILU_S3_ACCESS_KEY"),
+            "secret_key": _required("WEILU_S3_SECRET_KEY"),
+        },
+    }
 
 # The placeholders let tools that need no services import these settings.
 DATABASES = {"default": env.db("DATABASE_URL", default="postgres://unset.invalid/weilu")}

@@ -13,7 +13,7 @@ from providers.processes import end_with_parent
 # One forked child: the smallest pool that enforces time limits and answers a ping while it works.
 WORKER = ["worker", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
 COMMANDS = {
-    "worker": [*WORKER, "--queues=celery"],
+    "worker": [*WORKER, "--queues=celery,sync"],
     # A child that has loaded a recogniser or set a book is replaced, which gives its memory back.
     "media": [*WORKER, "--queues=media", "--hostname=media@%h", "--max-memory-per-child=250000"],
     "scheduler": ["beat", f"--scheduler={BeatingScheduler.__module__}:{BeatingScheduler.__name__}"],

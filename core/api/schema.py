@@ -10,7 +10,7 @@ from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer
-from drf_spectacular.views import SpectacularSwaggerView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
 
 from core.api.authentication import BearerAuthentication, SessionAuthentication
@@ -42,7 +42,10 @@ def schema(request: HttpRequest) -> HttpResponse:
     return HttpResponse(document(), content_type="application/json")
 
 
-docs = require_safe(SpectacularSwaggerView.as_view(url_name="api:schema", authentication_classes=[]))
+# Its script and styles are files of their own: the content security policy allows none within a page.
+docs = require_safe(
+    SpectacularSwaggerSplitView.as_view(url_name="api:schema", authentication_classes=[], template_name="api/docs.html")
+)
 
 
 class UnknownRoute(ApiView):

@@ -50,13 +50,14 @@ def launched(browser_type, *args):
 
 @contextmanager
 def watched_page(browser, **context_options):
-    """A page in a fresh profile. An uncaught script error fails the test."""
+    """A page in a fresh profile. An uncaught script error, or a breach of the security policy, fails the test."""
     errors = []
     with browser.new_context(**{"viewport": PHONE, "locale": "en-GB", **context_options}) as context:
         context.set_default_timeout(15_000)
         context.on("weberror", lambda error: errors.append(error.error))
+        context.on("console", lambda said: errors.append(said.text) if "Content Security Policy" in said.text else None)
         yield context.new_page()
-    assert not errors
+    assert not errors, errors
 
 
 @pytest.fixture(scope="module")
