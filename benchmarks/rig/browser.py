@@ -48,6 +48,13 @@ class Page(Caller):
         await asyncio.sleep(began + len(samples) / SAMPLE_RATE - time.monotonic())
         return began
 
+    async def type(self, text: str) -> None:
+        await self._socket.send(json.dumps({"type": "text", "text": text}))
+
+    def drop(self) -> None:
+        """As when the network goes: with no goodbye."""
+        self._socket.transport.abort()
+
     async def keep_microphone_open(self) -> None:
         quiet = cycle(self._messages(in_a_room(np.zeros(QUIET_FRAMES * self.frame, np.float32))))
         while True:
@@ -102,7 +109,7 @@ class Page(Caller):
 
 
 @asynccontextmanager
-async def dial(host: str, token: str = "", path: str = "/ws/talk/") -> AsyncIterator[Page]:
+async def dial(host: str, token: str = "", path: str = "/ws/talk/", microphone: bool = True) -> AsyncIterator[Page]:
     headers = {"Cookie": f"weilu_device={token}", "Origin": f"http://{host}"}
     async with connect(f"ws://{host}{path}", additional_headers=headers, proxy=None, compression=None) as socket:
         async with asyncio.timeout(60):
@@ -110,7 +117,8 @@ async def dial(host: str, token: str = "", path: str = "/ws/talk/") -> AsyncIter
                 pass
         await socket.send(json.dumps({"type": "listen", "mode": "realtime"}))
         page = Page(socket)
-        tasks = [asyncio.create_task(work) for work in (page.keep_microphone_open(), page.listen(), page.report())]
+        tasks = [asyncio.create_task(work) for work in (page.listen(), page.report())]
+        tasks += [asyncio.create_task(page.keep_microphone_open())] if microphone else []
         try:
             yield page
         finally:
