@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 from uuid import UUID
 
@@ -96,6 +97,10 @@ class Call:
         return call
 
     @property
+    def persona(self) -> Persona:
+        return self._persona
+
+    @property
     def brief(self) -> Brief:
         return replace(self._selection.brief, numbers=self._numbers)
 
@@ -114,12 +119,14 @@ class Call:
 
     async def recogniser(self) -> Recogniser:
         scope = await database_sync_to_async(self._current)()
-        return await asyncio.to_thread(registry.recogniser, scope.elder.spoken, remote_allowed=scope.remote_allowed)
+        choose = partial(registry.recogniser, choice=self._persona.providers.speech_in)
+        return await asyncio.to_thread(choose, scope.elder.spoken, remote_allowed=scope.remote_allowed)
 
     async def synthesiser(self) -> Synthesiser | None:
         is_fresh = time.monotonic() - self._checked_at < FRESH_SECONDS
         scope = self._scope if is_fresh else await database_sync_to_async(self._current)()
-        return await asyncio.to_thread(registry.synthesiser, scope.elder.language, remote_allowed=scope.remote_allowed)
+        choose = partial(registry.synthesiser, choice=self._persona.providers.speech_out)
+        return await asyncio.to_thread(choose, scope.elder.language, remote_allowed=scope.remote_allowed)
 
     def is_urgent(self, text: str) -> bool:
         return is_emergency(text)
@@ -190,7 +197,7 @@ class Call:
             self._select()
 
     def _select(self) -> None:
-        self._selection = selector.select(self._scope)
+        self._selection = selector.select(self._scope, self._persona)
         # The names that her family has had to mend are the ones that a recogniser gets wrong.
         open_turns = self._scope.turns().exclude(marks__kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED])
         mended = Mark.objects.filter(turn__in=open_turns, kind=Mark.Kind.MENDED).order_by("-created_at")
@@ -333,7 +340,7 @@ class Call:
         self._found = list(dict.fromkeys([*found, *self._found]))[:MOST_FOUND]
         self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
         moment = replace(moment, recalled=self.recalled, library=memories.library, misheard=frozenset(self._misheard))
-        chat = await asyncio.to_thread(registry.chat) if scope.remote_allowed else None
+        chat = await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.remote_allowed else None
         async with aclosing(respond(moment, Flagging(chat) if chat else None)) as reply:
             async for sentence in reply:
                 yield sentence

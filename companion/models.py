@@ -12,6 +12,11 @@ class ContextSnapshot(Derived):
     # The elder's, when the brief was selected.
     epoch = models.PositiveIntegerField(default=0)
     persona_version = models.CharField(max_length=60)
+    # By number, as in `Persona`.
+    bundle = models.PositiveIntegerField(db_default=0)
+    release = models.PositiveIntegerField(db_default=0)
+    # The call's `Choices`, which its extraction follows.
+    providers = models.JSONField(db_default={})
     content_digest = models.CharField(max_length=64)
     config_digest = models.CharField(max_length=64)
 

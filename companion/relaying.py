@@ -27,7 +27,9 @@ from providers.realtime.port import Opening
 async def engine_for(call: Call, persona: Persona, line: Line, setup: Setup) -> Controls:
     """For a call that has just been opened."""
     cascade = partial(Engine, call, line, setup)
-    if not (call.scope.remote_allowed and (vendor := await asyncio.to_thread(registry.realtime))):
+    if not (
+        call.scope.remote_allowed and (vendor := await asyncio.to_thread(registry.realtime, persona.providers.realtime))
+    ):
         return cascade()
     return Relay(vendor, call, await asyncio.to_thread(CallRules, call, persona), line, setup, cascade)
 

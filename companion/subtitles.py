@@ -55,7 +55,7 @@ def open_conversation(scope: Scope, persona: Persona, device_id: UUID) -> Openin
     if not scope.remote_allowed:
         raise Forbidden
     close_all(device_id)
-    selection, frozen = selector.select(scope), None
+    selection, frozen = selector.select(scope, persona), None
     if scope.keeps_words:
         frozen = snapshot.freeze(conversations.begin(scope, SourceKind.CALL, device_id=device_id), selection, persona)
     conversation_id = frozen.conversation_id if frozen else uploads.unkept_id(scope, device_id)

@@ -12,6 +12,7 @@ from uuid import UUID
 from channels.db import database_sync_to_async
 from django.db import DatabaseError
 
+from companion.brief.types import Persona
 from companion.calls import Call
 from companion.relaying import engine_for
 from companion.voice.engine import Setup
@@ -72,10 +73,13 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     still_bound = partial(identity.is_bound, device_id, elder.pk)
     edge.standing(await database_sync_to_async(_scope)(elder.pk, still_bound))
     await database_sync_to_async(sharing.extend_loan)(device_id, elder.pk, in_call=True)
-    persona = await database_sync_to_async(persona_for)(elder)
+    persona = await database_sync_to_async(_persona)(device_id, elder)
+    if persona.bundle:
+        await asyncio.to_thread(registry.warm_chosen, persona.providers)
     call = await Call.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
     last_resort = partial(registry.last_resort_synthesiser, elder.language)
-    setup = Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort, prepare=PREPARE)
+    prepare = PREPARE and persona.switches.prepare_replies
+    setup = Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort, prepare=prepare)
     engine = await engine_for(call, persona, edge, setup)
     edge.begin(engine)
     watching = asyncio.create_task(_watch(device_id, elder.pk, still_bound, edge))
@@ -85,6 +89,11 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
         watching.cancel()
         await asyncio.wait([watching])
         await database_sync_to_async(sharing.extend_loan)(device_id, elder.pk, in_call=len(_calls[device_id]) > 1)
+
+
+def _persona(device_id: UUID, elder: Elder) -> Persona:
+    """Resolved once, so that a call keeps the release that it began with."""
+    return persona_for(elder, Device.objects.filter(pk=device_id).first())
 
 
 async def _watch(device_id: UUID, elder_id: UUID, still_bound: Callable[[], bool], edge: Edge) -> None:

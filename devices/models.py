@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Elder, Row, Ward
+from opsconfig.models import DeviceGroup
 
 
 class Device(Row):
@@ -17,6 +18,9 @@ class Device(Row):
     elder = models.ForeignKey(Elder, models.CASCADE, null=True, blank=True, related_name="devices")
     # A ward's shared tablet is lent to one resident at a time, and between loans is no one's.
     ward = models.ForeignKey(Ward, models.CASCADE, null=True, editable=False, related_name="tablets")
+    group = models.ForeignKey(
+        DeviceGroup, models.SET_NULL, null=True, editable=False, related_name="devices", verbose_name=_("device group")
+    )
     lent_until = models.DateTimeField(null=True, editable=False)
     name = models.CharField(_("name"), max_length=60, blank=True, validators=[ProhibitNullCharactersValidator()])
     token_digest = models.CharField(max_length=64, unique=True, editable=False)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from providers.choices import INHERITED, Choice, Choices
 from providers.doctor import Check as Check
 from providers.doctor import examine
 from providers.fallback import FallbackRecogniser, FallbackSynthesiser
@@ -44,9 +45,9 @@ WHISPER_NOTICE = (
 
 
 @cache
-def chat() -> Chat | None:
+def chat(choice: Choice = INHERITED) -> Chat | None:
     """None when no endpoint is configured."""
-    if not (endpoint := _endpoint("LLM")):
+    if not (endpoint := _endpoint("LLM", choice)):
         return None
     from providers.remote.chat import RemoteChat
 
@@ -82,8 +83,8 @@ def embedder(*, remote_allowed: bool) -> Embedder:
 
 
 @cache
-def recogniser(dialect: Dialect, *, remote_allowed: bool) -> Recogniser:
-    if not (remote_allowed and (endpoint := _endpoint("STT"))):
+def recogniser(dialect: Dialect, *, remote_allowed: bool, choice: Choice = INHERITED) -> Recogniser:
+    if not (remote_allowed and (endpoint := _endpoint("STT", choice))):
         return _local_recogniser(dialect)
     from providers.remote.speech import RemoteRecogniser
 
@@ -91,10 +92,10 @@ def recogniser(dialect: Dialect, *, remote_allowed: bool) -> Recogniser:
 
 
 @cache
-def synthesiser(language: Language, *, remote_allowed: bool) -> Synthesiser | None:
+def synthesiser(language: Language, *, remote_allowed: bool, choice: Choice = INHERITED) -> Synthesiser | None:
     """None, or a ProviderError from `speak`, means that the client must use its own voice."""
     local = _local_synthesiser(language)
-    if not (remote_allowed and (endpoint := _endpoint("TTS"))):
+    if not (remote_allowed and (endpoint := _endpoint("TTS", choice))):
         return local
     from providers.remote.speech import RemoteSynthesiser
 
@@ -112,10 +113,10 @@ def last_resort_synthesiser(language: Language) -> Synthesiser | None:
     return Espeak(program, language)
 
 
-def realtime() -> Realtime | None:
+def realtime(choice: Choice = INHERITED) -> Realtime | None:
     """The speech-to-speech vendor, for an elder who has agreed to outside providers. None when there is none."""
     try:
-        vendor = realtime_settings.vendor()
+        vendor = realtime_settings.vendor(choice)
     except settings.Misconfigured as error:
         logger.error("%s Calls go without a relay.", error)
         return None
@@ -176,6 +177,16 @@ def warm() -> None:
     gc.freeze()
 
 
+@cache
+def warm_chosen(choices: Choices) -> None:
+    """Loads the clients of a bundle's endpoints, so that the first reply under it does not. Nothing is sent."""
+    own = _endpoint("LLM", choices.chat), _endpoint("STT", choices.speech_in), _endpoint("TTS", choices.speech_out)
+    for endpoint in filter(None, own):
+        from providers.remote import connection
+
+        connection.warm(endpoint)
+
+
 def checks() -> list[Check]:
     """Tries every provider for real, with words of its own."""
     return examine()
@@ -187,10 +198,10 @@ def reset() -> None:
         chosen.cache_clear()
 
 
-def _endpoint(service: settings.Service) -> settings.Endpoint | None:
+def _endpoint(service: settings.Service, choice: Choice = INHERITED) -> settings.Endpoint | None:
     """A mistake in the settings stops `prepare`. It must not stop a call."""
     try:
-        return settings.endpoint(service)
+        return settings.endpoint(service, choice)
     except settings.Misconfigured as error:
         logger.error("%s The built-in engine stands in.", error)
         return None

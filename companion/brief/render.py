@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from companion.brief.types import Brief, Fact
+from companion.brief.types import Brief, Budgets, Fact
 from companion.replies.cleaner import is_question
 from companion.replies.phrasebook import phrasebook, prompt_words
 
 BUDGET = {"zh-Hans": 1600, "zh-Hant": 1600, "en": 3600}
-"""Characters. English needs more of them for the same content."""
+"""Characters, unless a bundle scales them. English needs more of them for the same content."""
 _SHARES = {"avoid": 0.5, "departed": 0.3, "asked": 0.5}
 """Of the room left, so that years of these cannot crowd out the rest. Code holds replies to all of them anyway."""
 
@@ -22,7 +22,8 @@ def render(
     head = [words["opening"], words["now"].format(now=f"{_dated(brief, now)} {now:%H:%M}")]
     if not brief.address:
         head.append(words["no_address"])
-    room = BUDGET[brief.language] - sum(len(line) + 1 for line in (*head, words["closing"]))
+    room = BUDGET[brief.language] * brief.characters // Budgets.brief_characters
+    room -= sum(len(line) + 1 for line in (*head, words["closing"]))
     body: list[str] = []
     for section, items in (*_sections(brief, recalled), ("library", list(map(_quoted, library)))):
         heading = words["headings"][section]

@@ -9,7 +9,7 @@ from django.db.models import Case, Q, When
 
 from companion import boundaries
 from companion.brief import recaps
-from companion.brief.types import AREAS, Brief, Fact, Lead, Request
+from companion.brief.types import AREAS, Brief, Fact, Lead, Persona, Request
 from companion.guide.models import AskedQuestion, FamilyQuestion
 from companion.replies import moods, mourning
 from companion.replies.lexicon import parse
@@ -26,13 +26,13 @@ from stories import coverage, questions, states
 from stories import reading as stories
 from stories.models import StoryQuestion, StoryThread
 
-FACTS = 3
 STORY_QUESTIONS = 10
 FOLLOW_UPS = 40
 LIBRARY_QUESTIONS = 3
 LIBRARY = "library"
 """Stands for the area in the key of a question from the library."""
 STILL_FRESH = timedelta(days=14)
+_USUAL = Persona("", "")
 _CANDIDATES = 30
 _LEAD_CANDIDATES = 5
 _FACT_FIELDS = ("content", "category", "said_at", "about", "version", "valid_until", "confirmed_at")
@@ -54,21 +54,22 @@ class Selection:
     """Behind its last words."""
 
 
-def select(scope: Scope) -> Selection:
+def select(scope: Scope, persona: Persona = _USUAL) -> Selection:
     """Without her consent to keeping conversations, it holds her settings and her caregivers' list, and no more."""
     declined_turns, declined = boundaries.declined_turns(scope), boundaries.declined_topics(scope)
     limits, deaths = boundaries.limits(scope, declined), _deaths(scope)
     limits = replace(limits, departed=tuple(dict.fromkeys((*limits.departed, *deaths))))
     unread = _unread_conversation(scope)
-    facts = _memories(scope, limits)
+    facts = _memories(scope, limits, persona.budgets.brief_facts)
     # She may have answered or declined any lead in words that are still to be read.
-    thread, question, lead_reason = (None, None, "extraction_pending") if unread else _lead(scope, limits)
+    no_lead = "extraction_pending" if unread else "" if persona.switches.story_continuation else "switched_off"
+    thread, question, lead_reason = (None, None, no_lead) if no_lead else _lead(scope, limits)
     story_questions = list(questions.not_to_ask(scope).exclude(asked_in=None)[:STORY_QUESTIONS])
     follow_ups = list(scope.rows(AskedQuestion).filter(key="").only("text").order_by("-created_at")[:FOLLOW_UPS])
     opened = dict(scope.rows(AskedQuestion).exclude(key="").order_by("declined").values_list("key", "declined"))
     summary = recaps.summary_sentences(scope, declined_turns, limits)
     turns = recaps.last_turns(scope, unread, declined_turns, limits) if unread else []
-    request, elder = _request(scope, limits), scope.elder
+    request, elder = _request(scope, limits) if persona.switches.family_requests else None, scope.elder
     put = [row.text for row in story_questions] + [row.text for row in follow_ups]
     brief = Brief(
         language=elder.language,
@@ -86,6 +87,7 @@ def select(scope: Scope) -> Selection:
         areas=_areas(scope, opened),
         asked=tuple(sorted(opened)),
         library_questions=_library_questions(scope, opened),
+        characters=persona.budgets.brief_characters,
     )
     chosen: dict[str, list[Derived]] = {
         "declined": [*declined],
@@ -120,14 +122,14 @@ def _deaths(scope: Scope) -> dict[str, Memory]:
     return {someone: memory for memory in told for someone in mourning.who_has_died(memory.content)}
 
 
-def _memories(scope: Scope, limits: Limits) -> list[Memory]:
+def _memories(scope: Scope, limits: Limits, most: int) -> list[Memory]:
     """Illness and the dead are left to recall: being reminded of them unasked hurts."""
     upcoming = Q(category=Memory.Category.PLAN, valid_until__isnull=False)
     urgency = Case(When(upcoming, then=0), When(confirmed_at__isnull=False, then=1), default=2)
     general = boundaries.sayable(scope).filter(type=Memory.Type.GENERAL)
     ranked = general.only(*_FACT_FIELDS).order_by(urgency, "-importance", "-said_at")[:_CANDIDATES]
     free = (row for row in ranked if not (limits.touches(row.content) or limits.names_departed(row.content)))
-    return list(islice(free, FACTS))
+    return list(islice(free, most))
 
 
 def _why(memory: Memory) -> str:

@@ -26,8 +26,11 @@ def freeze(conversation: Conversation, selection: Selection, persona: Persona) -
         reasons=selection.reasons,
         epoch=conversation.elder.epoch,
         persona_version=persona.version,
+        bundle=persona.bundle,
+        release=persona.release,
+        providers=asdict(persona.providers),
         content_digest=content_digest,
-        config_digest=digest(_canonical([asdict(persona), content_digest])),
+        config_digest=digest(_canonical([asdict(persona) | {"release": None}, content_digest])),
     )
     for model in {type(row) for row in selection.rows}:
         prefetch_related_objects([row for row in selection.rows if type(row) is model], "spans")

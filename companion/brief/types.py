@@ -1,21 +1,47 @@
 """The frozen values that a call starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
+from providers.choices import Choices
 from providers.ports import Language
 
 AREAS = ("childhood", "work", "family", "hobbies", "joy", "hardship", "legacy")
 
 
 @dataclass(frozen=True)
+class Budgets:
+    brief_facts: int = 3
+    brief_characters: int = 1600
+    """Of Chinese. English is given proportionally more."""
+    recall_items: int = 3
+    recall_deadline_ms: int = 2000
+
+
+@dataclass(frozen=True)
+class Switches:
+    story_continuation: bool = True
+    """Whether the brief holds a lead."""
+    family_requests: bool = True
+    prepare_replies: bool = True
+    in_call_guidance: bool = False
+
+
+@dataclass(frozen=True)
 class Persona:
-    """The published persona, as `opsconfig` hands it over."""
+    """All that a release settles for one call, as `opsconfig` hands it over."""
 
     version: str
     rules: str
     """The system prompt's trusted part, in her language."""
     end_of_turn_ms: int = 1500
+    providers: Choices = field(default_factory=Choices)
+    budgets: Budgets = Budgets()
+    switches: Switches = Switches()
+    bundle: int = 0
+    """Its number. Zero for the environment's settings with the shipped persona."""
+    release: int = 0
+    """The number of the release that chose the bundle. Zero before the first, and in an evaluation."""
 
 
 @dataclass(frozen=True)
@@ -89,4 +115,6 @@ class Brief:
     """The bank's questions that she has heard, by key."""
     library_questions: tuple[str, ...] = ()
     """A few that ops staff have added and she has not heard."""
+    characters: int = Budgets.brief_characters
+    """The room that it has as text."""
     strategy_version: int = 2

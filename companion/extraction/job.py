@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 from typing import cast
 
 from django.db import transaction
@@ -13,18 +14,21 @@ from companion.extraction.model import ModelExtractor
 from companion.extraction.proposals import FORMAT_VERSION, Dialogue, Extractor, Line, Speaker
 from companion.grounding.gate import check
 from companion.imports.models import Part
-from companion.models import ExtractionRun
+from companion.models import ContextSnapshot, ExtractionRun
 from companion.summaries import unextracted
-from core import audit, overlays
+from core import audit, clock, overlays
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import Stale
-from core.models import Job, Span, Turn
+from core.models import Conversation, Job, Span, Turn
 from memory import forgetting
 from providers import registry
+from providers.choices import Choices
 from providers.ports import Chat, Message, Shape
 
 MODEL_ATTEMPTS = 3
 """After so many failures the built-in engine takes over, so that an outage costs her no story."""
+CHOICE_STANDS = timedelta(days=7)
+"""A call is read by its own bundle's model. One read again much later must not go to a vendor long since left."""
 
 
 def extract(job: Job) -> None:
@@ -44,7 +48,7 @@ def _extract(job: Job) -> None:
     lines = [Line(turn.sequence, cast(Speaker, turn.speaker), _readable(turn, deleted)) for turn in turns]
     is_interview = Part.objects.filter(conversation=conversation).exists()
     dialogue = Dialogue(scope.elder.language, lines, "other" if is_interview else "companion")
-    extractor = _extractor(scope, job)
+    extractor = _extractor(scope, job, conversation)
     extraction, rejections = check(extractor.extract(dialogue), dialogue)
     with transaction.atomic():
         scope = _unchanged(scope, locked(scope, Purpose.EXTRACT))
@@ -70,8 +74,10 @@ def _readable(turn: Turn, deleted: Sequence[Span]) -> str:
     return overlays.blank(overlays.blanked(turn), [(s.start, s.end) for s in deleted if s.turn_id == turn.pk])
 
 
-def _extractor(scope: Scope, job: Job) -> Extractor:
-    if scope.remote_allowed and job.attempts <= MODEL_ATTEMPTS and (chat := registry.chat()):
+def _extractor(scope: Scope, job: Job, conversation: Conversation) -> Extractor:
+    recent = ContextSnapshot.objects.filter(conversation=conversation, created_at__gt=clock.now() - CHOICE_STANDS)
+    chosen = Choices.of(recent.values_list("providers", flat=True).first() or {})
+    if scope.remote_allowed and job.attempts <= MODEL_ATTEMPTS and (chat := registry.chat(chosen.chat)):
         return ModelExtractor(_WhileAllowed(chat, scope, chat.id))
     return BuiltinExtractor()
 

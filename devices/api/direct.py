@@ -23,6 +23,7 @@ from core.models import Speaker
 from devices import identity
 from devices.models import Device
 from opsconfig.releases import persona_for
+from providers.choices import BUILTIN, ENVIRONMENT, Choice
 
 MOST_A_BATCH = 200
 MOST_CHARACTERS = 10_000
@@ -46,10 +47,24 @@ class DeviceScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer", "description": "The token that a paired device got from /ota/."}
 
 
+class DeviceVendor(Shape):
+    """What the bundle chooses for speech to speech. Where a field is empty, the device keeps its own setting."""
+
+    provider = serializers.SerializerMethodField()
+    model = serializers.CharField()
+    voice = serializers.CharField()
+
+    def get_provider(self, choice: Choice) -> str:
+        return "" if choice.provider in (ENVIRONMENT, BUILTIN) else choice.provider
+
+
 class DevicePersona(Shape):
     version = serializers.CharField()
     rules = serializers.CharField()
     end_of_turn_ms = serializers.IntegerField(help_text="Set it where the vendor really reads it.")
+    bundle = serializers.IntegerField(help_text="The number of its agent bundle, or 0 if none is released.")
+    release = serializers.IntegerField(help_text="The number of the release that chose the bundle, or 0.")
+    vendor = DeviceVendor(source="providers.realtime")
 
 
 class Opening(Shape):
@@ -105,7 +120,7 @@ class ConversationsView(DirectView):
         """It also closes any conversation that this device left open."""
         try:
             with self.her_scope() as scope:
-                opening = subtitles.open_conversation(scope, persona_for(scope.elder), self.device.pk)
+                opening = subtitles.open_conversation(scope, persona_for(scope.elder, self.device), self.device.pk)
         except Forbidden:
             raise Refusal(403, "no_consent", _("There is no consent to use outside AI services.")) from None
         return Response(Opening(opening).data, 201)

@@ -15,6 +15,7 @@ from core.errors import NotFound, Stale
 from core.models import Consent
 from devices.browser.own import DeviceRequest, her_page, not_here, show
 from memory.observations.intake import note_replay
+from opsconfig.releases import persona_for
 from providers import audio, registry
 from providers.ports import ProviderError
 from stories import approval, reading
@@ -106,7 +107,8 @@ def speech(request: DeviceRequest, scope: Scope) -> HttpResponse:
     text, language = storable(request.POST.get("text", "")), scope.elder.language
     if not 0 < len(text) <= LONGEST_SENTENCE:
         return HttpResponse(status=400)
-    natural = registry.synthesiser(language, remote_allowed=scope.remote_allowed)
+    choice = persona_for(scope.elder, request.device).providers.speech_out
+    natural = registry.synthesiser(language, remote_allowed=scope.remote_allowed, choice=choice)
     for voice in filter(None, (natural, registry.last_resort_synthesiser(language))):
         with suppress(ProviderError):
             spoken = voice.speak(text, manners.of(scope.elder).speed)

@@ -40,13 +40,15 @@ class Enquiry:
         self._query = asking.query(scope, text) if self._hers.count else Query(text)
         self._worded = memories.by_wording(self._hers, self._query)
 
-    def answer(self, allowed: QuerySet[Memory], may_raise: Callable[[str, str], bool]) -> Recalled:
-        """Three items at most, in all. `may_raise` takes a text and, for a memory, its category."""
+    def answer(
+        self, allowed: QuerySet[Memory], may_raise: Callable[[str, str], bool], most: int = MOST_ITEMS
+    ) -> Recalled:
+        """`most` counts both kinds together. `may_raise` takes a text and, for a memory, its category."""
         query = replace(self._query, vectors=self.embedding.vectors())
         rows = asking.Rows(allowed, lambda row: row.content if may_raise(row.content, row.category) else "")
-        found = memories.relevant(self._hers, query, rows, MOST_ITEMS, self._worded)
+        found = memories.relevant(self._hers, query, rows, most, self._worded)
         hers = tuple((rows.by_id[f.id], f) for f in found)
-        if len(hers) == MOST_ITEMS or not self._library.count:
+        if len(hers) == most or not self._library.count:
             return Recalled(hers)
         articles = asking.Rows(
             library.published(self._scope.elder.language),

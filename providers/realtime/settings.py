@@ -2,10 +2,11 @@
 
 import math
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from providers.remote.settings import Misconfigured
+from providers.choices import BUILTIN, ENVIRONMENT, INHERITED, Choice
+from providers.remote.settings import Misconfigured, named_key
 
 DEFAULTS = {
     "doubao": {
@@ -47,8 +48,29 @@ class Vendor:
         return f"{self.provider} {self.model} at {urlsplit(self.url).netloc}"
 
 
-def vendor() -> Vendor | None:
+def vendor(choice: Choice = INHERITED) -> Vendor | None:
     """None when no relay is set up."""
+    if choice.provider == BUILTIN:
+        return None
+    if choice.provider == ENVIRONMENT:
+        chosen = _from_environment()
+    else:
+        usual = DEFAULTS[choice.provider]
+        chosen = Vendor(
+            provider=choice.provider,
+            url=choice.url or usual["URL"],
+            api_key=named_key(choice),
+            app_id=choice.app_id,
+            model=usual["MODEL"],
+            voice=usual.get("VOICE", ""),
+            transcriber=usual.get("TRANSCRIBER", ""),
+            connect_timeout=_seconds("CONNECT_TIMEOUT", 4),
+            stall_timeout=_seconds("STALL_TIMEOUT", 5),
+        )
+    return chosen and replace(chosen, model=choice.model or chosen.model, voice=choice.voice or chosen.voice)
+
+
+def _from_environment() -> Vendor | None:
     if not (provider := _read("PROVIDER").lower()):
         if stray := next(filter(_read, ("URL", "API_KEY", "APP_ID", "MODEL", "VOICE")), None):
             raise Misconfigured(f"WEILU_REALTIME_{stray} is set, but WEILU_REALTIME_PROVIDER is not.")

@@ -3,15 +3,17 @@
 import json
 import math
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urlsplit
 
+from providers.choices import BUILTIN, ENVIRONMENT, INHERITED, Choice
 from providers.ports import Unavailable
 
 Service = Literal["LLM", "EMBEDDING", "STT", "TTS", "VISION"]
 SERVICES: tuple[Service, ...] = ("LLM", "EMBEDDING", "STT", "TTS", "VISION")
 TIMEOUTS: dict[Service, float] = {"LLM": 120, "EMBEDDING": 10, "STT": 10, "TTS": 8, "VISION": 60}
+VOICE = "alloy"
 
 
 class Misconfigured(Unavailable):
@@ -37,8 +39,28 @@ class Endpoint:
         return f"{self.model} at {urlsplit(self.base_url).netloc}"
 
 
-def endpoint(service: Service) -> Endpoint | None:
-    """None when the service is switched off."""
+def endpoint(service: Service, choice: Choice = INHERITED) -> Endpoint | None:
+    """None when the service is switched off. The environment's key and extra fields go to its own address only."""
+    if choice.provider == BUILTIN:
+        return None
+    if choice.provider != ENVIRONMENT:
+        chosen = _at(service, choice.model, choice.url, named_key(choice), {})
+    elif inherited := _from_environment(service):
+        chosen = replace(inherited, model=choice.model or inherited.model, voice=_read(service, "VOICE") or VOICE)
+    else:
+        return None
+    extra_body = chosen.extra_body | json.loads(choice.extra_body or "{}")
+    return replace(chosen, voice=choice.voice or chosen.voice, extra_body=extra_body)
+
+
+def named_key(choice: Choice) -> str:
+    key = choice.key
+    if choice.key_name and not (key and key.isascii() and key.isprintable()):
+        raise Misconfigured(f"The bundle names {choice.key_name}, which holds no key.")
+    return key
+
+
+def _from_environment(service: Service) -> Endpoint | None:
     model, own_url, own_key = (_read(service, part) for part in ("MODEL", "BASE_URL", "API_KEY"))
     if not model:
         lent = service == "LLM" and any(_read(other, "MODEL") and not _read(other, "BASE_URL") for other in SERVICES)
@@ -56,6 +78,10 @@ def endpoint(service: Service) -> Endpoint | None:
     key = own_key or (_read("LLM", "API_KEY") if shares_key else "")
     if not (key.isascii() and key.isprintable()):
         raise Misconfigured(f"WEILU_{service if own_key else 'LLM'}_API_KEY holds characters that no key has.")
+    return _at(service, model, url, key, _extra_body(service))
+
+
+def _at(service: Service, model: str, url: str, key: str, extra_body: dict[str, object]) -> Endpoint:
     return Endpoint(
         service=service,
         model=model,
@@ -64,8 +90,8 @@ def endpoint(service: Service) -> Endpoint | None:
         timeout=_seconds(service, "TIMEOUT", TIMEOUTS[service]),
         first_word_timeout=_seconds(service, "FIRST_WORD_TIMEOUT", 5),
         reply_timeout=_seconds(service, "REPLY_TIMEOUT", 20),
-        voice=_read(service, "VOICE") or "alloy",
-        extra_body=_extra_body(service),
+        voice=VOICE,
+        extra_body=extra_body,
     )
 
 

@@ -1,15 +1,10 @@
-import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
 from companion.models import ExtractionRun
 from core import api_tokens, jobs
 from core.models import AuditEvent, Job, User
-from opsconfig import releases
-from opsconfig.models import PersonaVersion
 from tests.support.factories import UserFactory, talk
-
-PERSONAS = "/admin/opsconfig/personaversion/"
 
 
 def staff_who_may(client, *codenames):
@@ -47,7 +42,6 @@ def test_records_are_read_only(ops, mother, daughter):
         "core/organisation": mother.organisation,
         "core/job": jobs.enqueue("extract", mother),
         "core/auditevent": AuditEvent.objects.create(organisation=mother.organisation, action="elder.enrolled"),
-        "opsconfig/personaversion": PersonaVersion.objects.create(language="en", rules="Listen.", reason="First"),
     }
     for model, row in rows.items():
         assert ops.get(f"/admin/{model}/{row.pk}/change/").status_code == 200
@@ -75,23 +69,3 @@ def test_a_run_shows_why_the_gate_refused(ops, mother):
     call = talk(mother, "你好")
     ExtractionRun.objects.create(conversation=call, generation=1, format_version=1, engine="x", rejections=rejections)
     assert "2 × memory: negation (dropped)" in ops.get("/admin/companion/extractionrun/", {"q": mother.pk}).text
-
-
-@pytest.mark.parametrize("language", ["zh-Hans", "zh-Hant", "en"])
-def test_publishing_starts_from_the_shipped_persona(ops, language):
-    form = ops.get(f"{PERSONAS}add/", {"language": language}).context["adminform"].form
-    assert form["rules"].value() == releases.shipped(language).rules
-    assert [value for value, _ in form.fields["language"].choices] == [language]
-
-
-def test_adding_a_persona_publishes_it_with_reason_and_actor(ops, operator, mother):
-    old = PersonaVersion.objects.create(language="zh-Hans", rules="旧", reason="旧")
-    persona = {"language": "zh-Hans", "rules": "多听。\r\n少问。", "end_of_turn_ms": 1800}
-    assert "reason" in ops.post(f"{PERSONAS}add/", persona).context["adminform"].form.errors
-    ops.post(f"{PERSONAS}add/", persona | {"reason": "问得太多"})
-    running = releases.persona_for(mother)
-    assert (running.rules, running.end_of_turn_ms) == ("多听。\n少问。", 1800)
-    new = PersonaVersion.objects.get(pk=running.version)
-    assert (new.published_by, new.reason) == (operator, "问得太多")
-    assert ops.get(f"{PERSONAS}add/").context["adminform"].form["rules"].value() == running.rules
-    assert {row: row.replaced for row in ops.get(PERSONAS).context["cl"].result_list} == {old: True, new: False}

@@ -13,9 +13,9 @@ from tests.support.openai_server import OpenAIServer
 class Line:
     """Her end of a typed call."""
 
-    def __init__(self, elder, **options):
+    def __init__(self, elder, persona=None, **options):
         self.elder = elder
-        self.call = async_to_sync(Call.open)(elder.pk, persona_for(elder), **options)
+        self.call = async_to_sync(Call.open)(elder.pk, persona or persona_for(elder), **options)
 
     def say(self, text, **fields):
         return async_to_sync(self._exchange)(text, **fields)

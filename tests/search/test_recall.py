@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from companion import boundaries, recalling
+from companion.brief.types import Budgets, Persona
 from companion.models import DeclinedTopic
 from core import clock, consents, jobs, retraction
 from core.access import Purpose, access_elder
@@ -170,7 +171,7 @@ def test_a_reply_goes_on_when_recall_is_late_or_fails(transactional_db, monkeypa
     line = Line(elder)
     line.say("又想起那台车床")
     assert [fact.text for fact in line.call.recalled] == ["我修过车床"]
-    monkeypatch.setattr(recalling, "DEADLINE_SECONDS", 0.05)
+    line = Line(elder, Persona("1", "", budgets=Budgets(recall_deadline_ms=50)))
     monkeypatch.setattr(recalling, "_begin", lambda *_: released.wait())
     assert line.say("那台车床可大了") and not line.call.recalled
     released.set()

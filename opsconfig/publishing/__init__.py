@@ -1,0 +1,1 @@
+"""Changing what runs. `opsconfig.releases` reads it."""
