@@ -37,7 +37,8 @@ from core.errors import Forbidden, NotFound
 from core.models import Conversation, Elder, Mark, SourceKind, Speaker, Turn
 from memory.models import Memory
 from providers import opus, registry
-from providers.ports import SAMPLE_RATE, Message, Recogniser, Samples, Synthesiser
+from providers.ports import SAMPLE_RATE, Chat, Message, Recogniser, Samples, Synthesiser
+from providers.realtime.port import Realtime
 
 HISTORY_MESSAGES = 80
 MOST_NAMES = 10
@@ -127,6 +128,13 @@ class Call:
         scope = self._scope if is_fresh else await database_sync_to_async(self._current)()
         choose = partial(registry.synthesiser, choice=self._persona.providers.speech_out)
         return await asyncio.to_thread(choose, scope.elder.language, remote_allowed=scope.remote_allowed)
+
+    async def chat(self, scope: Scope) -> Chat | None:
+        return await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.remote_allowed else None
+
+    async def realtime(self) -> Realtime | None:
+        choice = self._persona.providers.realtime
+        return await asyncio.to_thread(registry.realtime, choice) if self._scope.remote_allowed else None
 
     def is_urgent(self, text: str) -> bool:
         return is_emergency(text)
@@ -340,7 +348,7 @@ class Call:
         self._found = list(dict.fromkeys([*found, *self._found]))[:MOST_FOUND]
         self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
         moment = replace(moment, recalled=self.recalled, library=memories.library, misheard=frozenset(self._misheard))
-        chat = await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.remote_allowed else None
+        chat = await self.chat(scope)
         async with aclosing(respond(moment, Flagging(chat) if chat else None)) as reply:
             async for sentence in reply:
                 yield sentence

@@ -20,16 +20,13 @@ from companion.voice.relay.relay import Relay
 from companion.voice.relay.rules import Handling
 from companion.voice.setup import Setup
 from core.models import Elder
-from providers import registry
 from providers.realtime.port import Opening
 
 
 async def engine_for(call: Call, persona: Persona, line: Line, setup: Setup) -> Controls:
     """For a call that has just been opened."""
     cascade = partial(Engine, call, line, setup)
-    if not (
-        call.scope.remote_allowed and (vendor := await asyncio.to_thread(registry.realtime, persona.providers.realtime))
-    ):
+    if not (vendor := await call.realtime()):
         return cascade()
     return Relay(vendor, call, await asyncio.to_thread(CallRules, call, persona), line, setup, cascade)
 
