@@ -10,7 +10,7 @@ from uuid import UUID
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, QuerySet
 
-from core import visits
+from core import clock, tracing, visits
 from core.compiled import ElderQuery
 from core.errors import Forbidden, NotFound
 from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Turn, User
@@ -90,6 +90,12 @@ class Scope:
         return Consent.Kind.PROVIDERS in self.consents
 
     @property
+    def may_spend(self) -> bool:
+        """Whether a remote model may write for her. Hearing, voicing and finding her words are never rationed."""
+        until = self.elder.organisation.over_quota_until
+        return self.remote_allowed and not (until and until > clock.now())
+
+    @property
     def may_care(self) -> bool:
         return self.may(Purpose.CARE)
 
@@ -143,8 +149,8 @@ def _withheld_spans(elder_id: UUID) -> QuerySet[Any, Any]:
 
 def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool = False) -> Scope:
     """With `lock`, nothing about her is withdrawn or taken back until the caller's transaction ends."""
-    elders = Elder.objects.select_for_update(no_key=True) if lock else Elder.objects.all()
-    elder = elders.filter(pk=elder_id).first()
+    elders = Elder.objects.select_for_update(no_key=True, of=["self"]) if lock else Elder.objects.all()
+    elder = elders.select_related("organisation").filter(pk=elder_id).first()
     if elder is None or isinstance(viewer, AnonymousUser):
         raise NotFound
     consents = frozenset(elder.consents.filter(withdrawn_at=None).values_list("kind", flat=True))
@@ -156,6 +162,7 @@ def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool
         raise NotFound
     scope.require(purpose)
     visits.note(elder.pk)
+    tracing.note(elder=elder.pk, organisation=elder.organisation_id, throwaway=elder.organisation.throwaway)
     return scope
 
 

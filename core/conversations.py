@@ -9,10 +9,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from core import clock, overlays
+from core import clock, overlays, tracing
 from core.access import Purpose, Scope
 from core.errors import Forbidden, NotFound
 from core.models import Conversation, Mark, SourceKind, Span, Speaker, Turn
+from core.usage import meter
 
 after_turn: list[Callable[[Turn], object]] = []
 """Each lays its own marks over a turn, in the transaction that saves it."""
@@ -39,7 +40,12 @@ def storable(text: str) -> str:
 def begin(scope: Scope, kind: str, *, device_id: UUID | None = None) -> Conversation:
     if not scope.keeps_words:
         raise Forbidden
-    return Conversation.objects.create(elder=scope.elder, kind=kind, device_id=device_id, last_turn_at=clock.now())
+    conversation = Conversation.objects.create(
+        elder=scope.elder, kind=kind, device_id=device_id, last_turn_at=clock.now()
+    )
+    tracing.note(conversation=conversation.pk)
+    meter.count(meter.Metric.CONVERSATIONS, kind)
+    return conversation
 
 
 @transaction.atomic(savepoint=False)
@@ -54,6 +60,7 @@ def add_turn(
     fields = {"sequence": conversation.generation, "said_at": clock.now(), **fields}
     turn = Turn.objects.create(conversation=conversation, kind=conversation.kind, speaker=speaker, text=text, **fields)
     mask(turn, secrets)
+    meter.observe_turn(turn.timings)
     for lay_over in after_turn:
         lay_over(turn)
     return turn

@@ -11,9 +11,10 @@ from celery import current_app
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 
-from core import clock
+from core import clock, tracing
 from core.logs import describe
 from core.models import Elder, Job
+from core.usage import meter
 from providers.ports import Unavailable
 
 logger = logging.getLogger(__name__)
@@ -60,8 +61,11 @@ def due() -> QuerySet[Job]:
 
 def run(job_id: UUID) -> None:
     with claim(job_id) as claimed:
-        if claimed and (job := waiting().filter(pk=job_id, run_after__lte=clock.now()).first()):
-            _attempt(job)
+        ready = waiting().filter(pk=job_id, run_after__lte=clock.now())
+        if claimed and (job := ready.annotate(throwaway=F("elder__organisation__throwaway")).first()):
+            with tracing.afresh(tracing.Ids(job=job.pk, elder=job.elder_id, throwaway=bool(job.throwaway))):
+                _attempt(job)
+    meter.settle()
 
 
 def drain(elder: Elder) -> None:
@@ -96,6 +100,7 @@ def _attempt(job: Job) -> None:
     if job.attempts >= MAX_ATTEMPTS:
         row.update(state=Job.State.DEAD, error="The worker died on the last attempt", transient=False)
         return
+    meter.observe(meter.Metric.JOB_WAIT, queue_of(job.kind), (clock.now() - job.run_after).total_seconds() * 1000)
     # Counted first, so that a job which kills its worker also backs off and ends.
     delay = RETRY_DELAYS[min(job.attempts, len(RETRY_DELAYS) - 1)]
     row.update(attempts=F("attempts") + 1, run_after=clock.now() + delay)
@@ -107,5 +112,8 @@ def _attempt(job: Job) -> None:
         state = Job.State.DEAD if job.attempts >= MAX_ATTEMPTS else Job.State.WAITING
         transient = isinstance(error, TRANSIENT)
         row.update(state=state, error=describe(error)[:300], transient=transient, run_after=clock.now() + delay)
+        meter.count(meter.Metric.JOBS, f"{job.kind} failed")
     else:
         row.update(state=Job.State.DONE, error="")
+        meter.count(meter.Metric.JOBS, f"{job.kind} done")
+        logger.info("Job %s (%s) is done", job.pk, job.kind)

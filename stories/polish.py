@@ -19,7 +19,7 @@ Progress = Literal["", "waiting", "failed", "finished"]
 
 
 def is_offered(scope: Scope) -> bool:
-    return scope.remote_allowed and registry.chat() is not None
+    return scope.may_spend and registry.chat() is not None
 
 
 def request(scope: Scope, thread_id: UUID, *, version: int) -> StoryThread:

@@ -2,10 +2,13 @@ import pytest
 from django.test import TransactionTestCase
 from django.utils import translation
 
+from core.usage import meter
 from tests.support.database import empty_tables
 from tests.support.factories import ElderFactory, caregiver
 
 TransactionTestCase._fixture_teardown = empty_tables
+# Its thread would write outside each test's transaction.
+meter.SAVE_AFTER_SECONDS = None
 SHARING_A_SERVER = ("launcher", "devices", "xiaozhi")
 SLOWEST_FIRST = ("journeys", *SHARING_A_SERVER, "realtime", "providers", "portal", "care", "api")
 

@@ -37,7 +37,7 @@ class Polished(BaseModel):
 def polish(job: Job) -> None:
     """Stale, raised if anything is taken back meanwhile, makes the job try again from what is left."""
     scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
-    chat = registry.chat() if scope.remote_allowed else None
+    chat = registry.chat() if scope.may_spend else None
     if chat is None or not reading.standing(scope).filter(latest=job.target_id).exists():
         return
     plain = list(reading.sentences(scope, job.target_id))

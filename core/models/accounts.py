@@ -69,6 +69,8 @@ class Organisation(Row):
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.HOUSEHOLD)
     # A replay's: it runs its own jobs on its own clock, and is deleted afterwards.
     throwaway = models.BooleanField(default=False)
+    # Set by `core.usage.quotas`, to the end of the month.
+    over_quota_until = models.DateTimeField(null=True, editable=False)
 
     def __str__(self) -> str:
         return self.name

@@ -59,10 +59,14 @@ class Job(Row):
 
 
 class Chore(models.Model):
-    """When a piece of periodic work last began."""
+    """When a piece of periodic work last began, and how far it has come."""
 
     name = models.CharField(max_length=200, primary_key=True)
     began_at = models.DateTimeField()
+    # None once it has finished.
+    touched_at = models.DateTimeField(null=True)
+    # The key of the last row that a round has dealt with.
+    reached = models.CharField(max_length=40, blank=True)
 
     def __str__(self) -> str:
         return self.name

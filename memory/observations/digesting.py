@@ -57,7 +57,7 @@ def digest(job: Job) -> None:
 
 
 def _look(scope: Scope, observation: Observation, job: Job) -> Sight | None:
-    if not (observation.photo and scope.remote_allowed and (vision := registry.vision())):
+    if not (observation.photo and scope.may_spend and (vision := registry.vision())):
         return None
     with observation.photo.open("rb") as file:
         message = Message("user", INSTRUCTION.format(language=scope.elder.script), file.read())

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from typing import Generic, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -56,7 +57,9 @@ class Embedding:
         if stored_by and text.strip():
             for embedder in registry.local_embedder(), registry.embedder(remote_allowed=scope.remote_allowed):
                 if embedder.id in stored_by and embedder.id not in self._answers:
-                    self._answers[embedder.id] = _embedding.submit(embedder.embed, thoughts(text, pieces))
+                    self._answers[embedder.id] = _embedding.submit(
+                        copy_context().run, embedder.embed, thoughts(text, pieces)
+                    )
 
     async def settle(self) -> None:
         """After this, `vectors` does not block."""

@@ -82,6 +82,8 @@ class Doubao3(JsonWire):
                 yield from self._begun(event)
             case "response.output_audio.delta":
                 yield from self.audio_delta(string(event, "response_id") or self._reply, event)
+            case "response.done":
+                self.bill(nested(event, "response").get("usage") or event.get("usage"))
             case "response.output_audio.done":
                 yield from self.done(string(event, "response_id") or self._reply)
 

@@ -5,7 +5,7 @@ import base64
 import json
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 from typing import Any
 
 import openai
@@ -13,23 +13,27 @@ from pydantic import BaseModel
 
 from providers.ports import Message, Shape, Unavailable, Unreadable
 from providers.remote import answers, connection
+from providers.remote.billing import Bill, billed
 from providers.remote.settings import Endpoint
 
 FORMATS = ("json_schema", "json_object", "plain")
 LONGEST_WAIT_SECONDS = 30
 CUT_SHORT = {"length", "content_filter", "insufficient_system_resource", "abort", "error"}
+ASK_FOR_USAGE = {"stream_options": {"include_usage": True}}
 SCHEMA_INSTRUCTION = "Answer with one JSON object and nothing else. It must be valid under this JSON Schema:\n"
 
 
 class _Content(BaseModel):
     content: str | None = None
     refusal: str | None = None
+    reasoning_content: Any = None
 
 
 class _Choice(BaseModel):
     message: _Content | None = None
     delta: _Content | None = None
     finish_reason: str | None = None
+    usage: Any = None
 
 
 class _Completion(BaseModel):
@@ -37,12 +41,16 @@ class _Completion(BaseModel):
 
     choices: list[_Choice] | None = None
     error: Any = None
+    usage: Any = None
 
-    @property
-    def text(self) -> str:
+    def text(self, bill: Bill) -> str:
+        """An answer that cannot be used is paid for all the same."""
+        said = self.choices and (self.choices[0].delta or self.choices[0].message)
+        bill.read(self.usage or (self.choices and self.choices[0].usage))
+        if said:
+            bill.answer += [said.content or "", str(said.reasoning_content or "")]
         if self.error:
             raise Unavailable("the endpoint reported an error")
-        said = self.choices and (self.choices[0].delta or self.choices[0].message)
         if said and said.refusal:
             raise Unreadable("the model refused")
         if self.finish_reason in CUT_SHORT:
@@ -60,6 +68,7 @@ class RemoteChat:
         self._endpoint = endpoint
         self._formats: dict[type[BaseModel], str] = {}
         """What last worked, by shape: an endpoint may take one schema and not another."""
+        self._asks_usage = True
 
     def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
         """Raises, perhaps after some pieces, if the reply is late, empty, refused or cut short."""
@@ -77,13 +86,32 @@ class RemoteChat:
         deliver: Callable[[str], None],
         first_word_by: float,
     ) -> None:
+        """A stream states its usage only when asked, and not every endpoint takes the question."""
+        body = self._body(messages)
+        if self._asks_usage:
+            try:
+                await self._pass_on(client, messages, body | ASK_FOR_USAGE, deliver, first_word_by)
+                return
+            except openai.APIStatusError as error:
+                if error.status_code not in (400, 422):
+                    raise
+        await self._pass_on(client, messages, body, deliver, first_word_by)
+
+    async def _pass_on(
+        self,
+        client: openai.AsyncOpenAI,
+        messages: Sequence[Message],
+        body: dict[str, Any],
+        deliver: Callable[[str], None],
+        first_word_by: float,
+    ) -> None:
         reasoning, spoke = answers.ReasoningFilter(), False
-        request = client.chat.completions.with_streaming_response.create(**self._body(messages), stream=True)
-        async with (
-            asyncio.timeout(first_word_by - time.monotonic()) as first_word,
-            request as response,
-            aclosing(_chunks(response)) as chunks,
-        ):
+        async with AsyncExitStack() as stack:
+            bill = stack.enter_context(billed(self._endpoint, (message.content for message in messages)))
+            first_word = await stack.enter_async_context(asyncio.timeout(first_word_by - time.monotonic()))
+            request = client.chat.completions.with_streaming_response.create(**body, stream=True)
+            chunks = await stack.enter_async_context(aclosing(_chunks(await stack.enter_async_context(request), bill)))
+            self._asks_usage = "stream_options" in body
             async for chunk in chunks:
                 piece = reasoning.feed(chunk)
                 if piece := piece if spoke else piece.lstrip():
@@ -97,15 +125,17 @@ class RemoteChat:
 
     def structured(self, messages: Sequence[Message], shape: type[Shape]) -> Shape:
         give_up = time.monotonic() + self._endpoint.timeout
-        body = self._body(_with_schema(messages, shape))
+        messages = _with_schema(messages, shape)
+        body = self._body(messages)
         form = self._formats.get(shape, FORMATS[0])
 
         async def ask(client: openai.AsyncOpenAI) -> Shape:
             request = client.chat.completions.with_streaming_response.create(**body, **_response_format(form, shape))
-            async with request as response:
-                completion = _Completion.model_validate_json(await response.read())
-            self._formats[shape] = form
-            return answers.read(completion.text, shape)
+            with billed(self._endpoint, (message.content for message in messages)) as bill:
+                async with request as response:
+                    completion = _Completion.model_validate_json(await response.read())
+                self._formats[shape] = form
+                return answers.read(completion.text(bill), shape)
 
         while True:
             try:
@@ -132,10 +162,10 @@ def _content(message: Message) -> str | list[dict[str, Any]]:
     return [{"type": "image_url", "image_url": {"url": picture}}, {"type": "text", "text": message.content}]
 
 
-async def _chunks(response: openai.AsyncAPIResponse[Any]) -> AsyncGenerator[str, None]:
+async def _chunks(response: openai.AsyncAPIResponse[Any], bill: Bill) -> AsyncGenerator[str, None]:
     """Reads the events itself, because the openai package's stream ends alike whether it was finished or dropped."""
     if "json" in response.headers.get("content-type", ""):
-        yield _Completion.model_validate_json(await response.read()).text
+        yield _Completion.model_validate_json(await response.read()).text(bill)
         return
     finished = False
     async for line in response.iter_lines():
@@ -145,7 +175,7 @@ async def _chunks(response: openai.AsyncAPIResponse[Any]) -> AsyncGenerator[str,
         if data:
             chunk = _Completion.model_validate_json(data)
             finished = finished or bool(chunk.finish_reason)
-            yield chunk.text
+            yield chunk.text(bill)
     if not finished:
         raise Unreadable("the stream ended before the reply did")
 

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import openai
 
+from providers import metering
 from providers.once import once
 from providers.ports import ProviderError, Unavailable, Unreadable
 from providers.remote.settings import Endpoint
@@ -130,6 +131,7 @@ async def _guarded(
                 await asyncio.sleep(wait)
     except Exception as error:
         failure = _safe(endpoint, error)
+        metering.report(metering.Failed(endpoint.service.lower(), endpoint.model, _reason(error)))
     # Raised out here so that it carries no cause: an endpoint's error may quote her words or the key.
     raise failure
 
@@ -158,6 +160,16 @@ def _rejected(error: openai.APIStatusError) -> bool:
     """Some servers answer 500 or 404 to a response format that they lack."""
     names_format = "response_format" in error.message or "json_schema" in error.message
     return error.status_code in (400, 415, 422, 501) or (error.status_code in (404, 500) and names_format)
+
+
+def _reason(error: Exception) -> metering.Reason:
+    if isinstance(error, openai.APIStatusError):
+        return metering.reason_for(error.status_code)
+    if isinstance(error, Unreadable | ValueError):
+        return "unreadable"
+    return (
+        "timeout" if isinstance(error, TimeoutError) else "server" if isinstance(error, Unavailable) else "connection"
+    )
 
 
 def _safe(endpoint: Endpoint, error: Exception) -> ProviderError:

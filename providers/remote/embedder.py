@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import openai
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 
 from providers.ports import Unreadable, Vectors
 from providers.remote import connection
+from providers.remote.billing import billed
 from providers.remote.settings import Endpoint
 
 BATCH = 10
@@ -23,6 +25,7 @@ class _Row(BaseModel):
 
 class _Embeddings(BaseModel):
     data: list[_Row]
+    usage: Any = None
 
 
 class RemoteEmbedder:
@@ -46,10 +49,13 @@ class RemoteEmbedder:
         raise Unreadable(f"{self._endpoint.name}: the vectors are empty, uneven or not numbers")
 
     async def _ask(self, texts: list[str], client: openai.AsyncOpenAI) -> list[list[float]]:
-        async with client.embeddings.with_streaming_response.create(
-            model=self._endpoint.model, input=texts, encoding_format="float", extra_body=self._endpoint.extra_body
-        ) as response:
-            rows = _Embeddings.model_validate_json(await response.read()).data
+        with billed(self._endpoint, texts) as bill:
+            async with client.embeddings.with_streaming_response.create(
+                model=self._endpoint.model, input=texts, encoding_format="float", extra_body=self._endpoint.extra_body
+            ) as response:
+                answer = _Embeddings.model_validate_json(await response.read())
+            bill.read(answer.usage)
+        rows = answer.data
         if len(rows) != len(texts):
             raise Unreadable(f"{len(rows)} vectors came back for {len(texts)} texts")
         return [row.embedding for row in sorted(rows, key=lambda row: row.index)]

@@ -13,10 +13,12 @@ from providers import audio as audio_files
 from providers import hearing
 from providers.ports import SAMPLE_RATE, Dialect, Recognition, Samples, Speech
 from providers.remote import connection
+from providers.remote.billing import billed
 from providers.remote.settings import Endpoint
 from providers.windows import levelled
 
 WINDOW_SECONDS = 20
+WAV_BYTES_A_SECOND = 2 * SAMPLE_RATE
 
 
 class _Segment(BaseModel):
@@ -27,6 +29,7 @@ class _Segment(BaseModel):
 class _Transcription(BaseModel):
     text: str
     segments: list[_Segment] | None = None
+    usage: Any = None
 
 
 class RemoteRecogniser:
@@ -66,15 +69,18 @@ class RemoteRecogniser:
 
     async def _request_as(self, form: Any, file: bytes, prompt: str) -> hearing.Heard:
         async def ask(client: openai.AsyncOpenAI) -> _Transcription:
-            async with client.audio.transcriptions.with_streaming_response.create(
-                model=self._endpoint.model,
-                file=("speech.wav", file, "audio/wav"),
-                language=self._language or openai.omit,
-                prompt=prompt or openai.omit,
-                response_format=form,
-                extra_body=self._endpoint.extra_body,
-            ) as response:
-                return _Transcription.model_validate_json(await response.read())
+            with billed(self._endpoint, known={"seconds": math.ceil(len(file) / WAV_BYTES_A_SECOND)}) as bill:
+                async with client.audio.transcriptions.with_streaming_response.create(
+                    model=self._endpoint.model,
+                    file=("speech.wav", file, "audio/wav"),
+                    language=self._language or openai.omit,
+                    prompt=prompt or openai.omit,
+                    response_format=form,
+                    extra_body=self._endpoint.extra_body,
+                ) as response:
+                    answer = _Transcription.model_validate_json(await response.read())
+                bill.read(answer.usage)
+                return answer
 
         answer = await asyncio.wrap_future(connection.start(self._endpoint, ask, seconds=self._endpoint.timeout))
         segments = answer.segments or []
@@ -104,15 +110,16 @@ class RemoteSynthesiser:
             if not any(char.isalnum() for char in text):
                 return
             # WAV streams as raw PCM does and states its own rate, which differs from one endpoint to the next.
-            async with client.audio.speech.with_streaming_response.create(
-                model=self._endpoint.model,
-                voice=self._endpoint.voice,
-                input=text,
-                response_format="wav",
-                speed=openai.omit if speed == 1 else round(speed, 2),
-                extra_body=self._endpoint.extra_body,
-            ) as response:
-                async for speech in audio_files.decode_stream(response.iter_bytes()):
-                    deliver(speech)
+            with billed(self._endpoint, known={"characters": len(text)}):
+                async with client.audio.speech.with_streaming_response.create(
+                    model=self._endpoint.model,
+                    voice=self._endpoint.voice,
+                    input=text,
+                    response_format="wav",
+                    speed=openai.omit if speed == 1 else round(speed, 2),
+                    extra_body=self._endpoint.extra_body,
+                ) as response:
+                    async for speech in audio_files.decode_stream(response.iter_bytes()):
+                        deliver(speech)
 
         return connection.stream(self._endpoint, ask, seconds=self._endpoint.timeout)

@@ -24,7 +24,7 @@ def rebuild(job: Job) -> None:
     scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
     if not scope.keeps_words:
         return
-    chat = registry.chat() if scope.remote_allowed else None
+    chat = registry.chat() if scope.may_spend else None
     drafts = drafting.draft(scope)
     digest = _digest(drafts)
     if Progress.objects.filter(elder=scope.elder, profile_digest=digest).exists():
