@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "core.tracing.tracing_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -252,11 +253,16 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
 
+METRICS_TOKEN = env.str("WEILU_METRICS_TOKEN", default="")
+LOG_FORMAT = "json" if env.str("WEILU_LOG_FORMAT", default="").lower() == "json" else "text"
+# Libraries stay at warnings whatever this says: below that they log addresses and bodies.
+LOG_LEVEL = "INFO" if env.str("WEILU_LOG_LEVEL", default="").lower() == "info" else "WARNING"
+PACKAGES = ("config", "devices", "opsconfig", "companion", "stories", "memory", "core", "providers")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "core.logs.DiscreetFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "formatters": {"text": {"()": "core.logs.DiscreetFormatter"}, "json": {"()": "core.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, **{name: {"level": LOG_LEVEL} for name in PACKAGES}},
 }
