@@ -161,6 +161,8 @@ if S3_BUCKET := env.str("WEILU_S3_BUCKET", default=""):
 # The placeholders let tools that need no services import these settings.
 DATABASES = {"default": env.db("DATABASE_URL", default="postgres://unset.invalid/weilu")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+if DATABASES["default"]["ENGINE"] == "django.db.backends.postgresql":
+    DATABASES["default"]["ENGINE"] = "core.database"
 if env.bool("WEILU_DB_POOL", default=True):
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 10}

@@ -25,10 +25,15 @@ def corrected_numbers(region: str) -> dict[str, str]:
     return {name: str(number) for name, number in row.items() if number}
 
 
+def numbers_to_ring(language: Language, region: str, corrected: Mapping[str, str]) -> dict[str, str]:
+    numbers = {**phrasebook(language).numbers(region), **corrected}
+    numbers.setdefault("fire", numbers["ambulance"])
+    return numbers
+
+
 def script(findings: Sequence[Finding], language: Language, region: str, corrected: Mapping[str, str]) -> str:
     """For the gravest of them. One who may have taken something is sent to the ambulance first."""
-    lines, numbers = phrases(language)["scripts"], {**phrasebook(language).numbers(region), **corrected}
-    numbers.setdefault("fire", numbers["ambulance"])
+    lines, numbers = phrases(language)["scripts"], numbers_to_ring(language, region, corrected)
     kinds, first = {finding.kind for finding in findings}, findings[0]
     if {"self_harm", "medical"} <= kinds and any(finding.sign == "poison" for finding in findings):
         return str(lines["poison"].format(**numbers))

@@ -87,6 +87,8 @@ class Watch(Act):
     def script_ahead(self, text: str) -> str:
         """For a turn that has not been kept, and perhaps cannot be. It changes nothing."""
         findings = [finding for finding in self._findings(text) if finding.is_clear]
+        if not findings and self._doubt and self._has_asked and answers.answer_in(text):
+            findings = [self._doubt]
         return scripts.script(findings, self._language, self._region, self.numbers) if findings else ""
 
     @property

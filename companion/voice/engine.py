@@ -129,7 +129,8 @@ class Engine:
     async def _take_typed(self, utterance: Utterance) -> None:
         ended_at = self._clock()
         if heard := await self._keep(utterance, {}):
-            self._line.tell(Caption(heard.caption, typed=True))
+            if heard.kept:
+                self._line.tell(Caption(heard.caption, typed=True))
             self._answer(heard, ended_at, insistent=False)
 
     async def _take_spoken(self, part: Part) -> None:
@@ -141,20 +142,17 @@ class Engine:
         if utterance := assemble(results):
             timings = {"wait_ms": part.waited_ms, "recognition_ms": results[-1].took_ms}
             heard = await self._keep(utterance, timings | {"recognitions": part.recognitions, "attempts": attempts})
-        if heard:
+        if heard and heard.kept:
             self._captions.append(heard.caption)
             if heard.voice_for:
                 await self._recorder.add(heard.voice_for, part.audio)
-        if not part.last:
+        if not part.last and (heard is None or heard.kept):
             return
-        if self._captions:
-            self._line.tell(Caption(joined(self._captions), typed=False))
+        if heard or self._captions:
+            if self._captions:
+                self._line.tell(Caption(joined(self._captions), typed=False))
             self._captions.clear()
             self._answer(heard, part.ended_at, insistent=part.forced)
-        elif utterance and (reply := self._prepared) and reply.insistent and not self._ending:
-            # An emergency is answered even though it could not be saved.
-            self._prepared = None
-            self._start(reply, part.ended_at, {})
         elif not (utterance or await self._carry_on(part) or part.forced or failed(results)):
             self._line.tell(Notice.NOT_UNDERSTOOD)
 

@@ -18,10 +18,14 @@ async def keep(partner: Partner, line: Line, utterance: Utterance, timings: Timi
         if pause:
             await asyncio.sleep(pause)
         try:
-            return await partner.hear(utterance, timings)
+            heard = await partner.hear(utterance, timings)
         except CallEnded:
             raise
         except Exception:
             logger.exception("A turn could not be kept")
+        else:
+            if not heard.kept:
+                line.tell(Notice.NOT_SAVED)
+            return heard
     line.tell(Notice.NOT_SAVED)
     return None

@@ -40,6 +40,8 @@ class Heard:
     """A draft made ahead of this turn answers it only if its basis equals this."""
     voice_for: UUID | None = None
     """The turn that her audio belongs to, if she has agreed to its being kept."""
+    kept: bool = True
+    """False for an emergency that cannot be stored just now. It is answered all the same."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from companion.guide import family
+from companion.safety import scripts
 from companion.voice.partner import MAX_TYPED_CHARACTERS
 from core import photos
 from core.access import Scope
@@ -69,7 +70,9 @@ def photo(request: HttpRequest) -> HttpResponse:
 
 def _call_page(request: HttpRequest, scope: Scope, *, is_shared: bool) -> HttpResponse:
     elder = scope.elder
+    numbers = scripts.numbers_to_ring(elder.language, elder.region, scripts.corrected_numbers(elder.region))
     context = {
+        "ambulance": numbers["ambulance"],
         "lent_to": elder.name if is_shared else "",
         "language": elder.script,
         "dialect": elder.dialect,

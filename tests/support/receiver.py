@@ -29,13 +29,14 @@ class Receiver:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         owner, body = self.server.owner, self.rfile.read(int(self.headers["Content-Length"]))
-        owner.requests.append(
-            SimpleNamespace(path=self.path, headers=self.headers, body=body, json=json.loads(body), at=time.monotonic())
-        )
+        request = SimpleNamespace(path=self.path, headers=self.headers, body=body, json=json.loads(body), status=None)
+        request.at = time.monotonic()
+        owner.requests.append(request)
         owner.arrived.set()
         owner.may_answer.wait()
+        request.status = owner.status
         try:
-            self.send_response(owner.status)
+            self.send_response(request.status)
             for name, value in {"Content-Length": len(owner.answer), **owner.headers}.items():
                 self.send_header(name, value)
             self.end_headers()

@@ -95,6 +95,9 @@ class Partner:
 
     async def hear(self, utterance, timings):
         await asyncio.sleep(0)
+        if self.refusal and self.is_urgent(utterance.text):
+            self.utterances.append(utterance)
+            return Heard("", False, self.manner, kept=False)
         if self.refusal:
             raise self.refusal
         basis = (self.epoch, len(self.kept), utterance)

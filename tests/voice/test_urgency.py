@@ -19,7 +19,7 @@ async def test_a_cry_that_cannot_be_saved_is_still_answered(call):
     call.partner.refusal = RuntimeError()
     await call.speak(sound(HELP), silence())
     await until(lambda: call.line.begun)
-    assert Notice.NOT_SAVED in call.line.notices
+    assert (call.line.notices, call.line.captions) == ([Notice.NOT_SAVED], [])
 
 
 async def test_a_save_that_fails_once_is_tried_again(call):

@@ -225,6 +225,8 @@ class Relay:
         heard = await keep(self._partner, self._line, utterance, {"relayed": 1})
         if heard is None:
             return None, Handling.VENDOR
+        if not heard.kept:
+            return heard, Handling.TAKE_OVER
         if heard.manner != self._manner:
             self._manner = heard.manner
             self._line.tell(heard.manner)

@@ -1,0 +1,1 @@
+"""What a live call does while PostgreSQL is down, hanging or full."""

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with a pool that rides out a restart of the server."""
