@@ -23,7 +23,6 @@ from memory.search.recall import Enquiry, Recalled
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-DEADLINE_SECONDS = 2.0
 # Not the call's own thread: an index that is still loading when the deadline passes must not hold up her next turn.
 _reading = ThreadPoolExecutor(6, "recall")
 
@@ -35,13 +34,14 @@ class Recollection:
     """What `relevant` found in the library. It is not hers."""
 
     async def relevant(self, moment: Moment) -> list[Memory]:
+        budgets = moment.persona.budgets
         try:
-            async with asyncio.timeout(DEADLINE_SECONDS):
+            async with asyncio.timeout(budgets.recall_deadline_ms / 1000):
                 enquiry, allowed = await _read(lambda: _begin(self.scope, moment.text))
                 if enquiry.is_idle:
                     return []
                 await enquiry.embedding.settle()
-                found = await _read(lambda: enquiry.answer(allowed, _may_raise(moment.brief)))
+                found = await _read(lambda: enquiry.answer(allowed, _may_raise(moment.brief), budgets.recall_items))
         except TimeoutError:
             logger.warning("A reply went on without recall, which missed its deadline")
             return []

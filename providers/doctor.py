@@ -28,6 +28,8 @@ from providers.ports import (
 from providers.realtime import settings as realtime_settings
 from providers.realtime.port import Opening
 from providers.remote import settings
+from providers.viking import settings as viking_settings
+from providers.viking import trial as viking_trial
 
 PHRASES: dict[Language, str] = {"en": "Good morning, how are you today?", "zh-Hans": "你好，今天天气很好。"}
 
@@ -69,6 +71,7 @@ def examine() -> list[Check]:
         _remote("Remote voice", "TTS", _remote_speaks),
         _remote("Remote vision", "VISION", _sees),
         relay(),
+        viking(),
     ]
 
 
@@ -81,6 +84,26 @@ def relay() -> Check:
     if not vendor:
         return Check(name, "absent", "WEILU_REALTIME_PROVIDER is not set")
     return _try(name, vendor.name, partial(_opens, vendor))
+
+
+def viking() -> Check:
+    name = "Viking memory"
+    try:
+        store = viking_settings.store()
+    except settings.Misconfigured as error:
+        return Check(name, "failed", str(error))
+    if not store:
+        return Check(name, "absent", "WEILU_VIKING_COLLECTION is not set")
+    return _try(name, f"searching {store.name}", partial(viking_trial.answers, store))
+
+
+def clean_recall() -> Check:
+    """Not among the doctor's checks: it writes an invented fact to Viking, and may wait two minutes."""
+    name = "Viking clean recall"
+    if (reached := viking()).status != "verified" or not (store := viking_settings.store()):
+        return Check(name, reached.status, reached.detail)
+    result = viking_trial.clean_recall(store)
+    return Check(name, "verified" if result.passed else "failed", str(result))
 
 
 def _try(name: str, what: str, trial: Callable[[], None]) -> Check:

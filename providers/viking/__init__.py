@@ -1,0 +1,1 @@
+"""Remote memory: the port, and its adapter for Volcengine's Viking."""
