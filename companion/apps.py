@@ -8,7 +8,7 @@ class CompanionConfig(AppConfig):
     def ready(self) -> None:
         from companion import acts, correcting, intake, keeper
         from companion.grounding.secrets import find_secrets
-        from core import jobs, keepers
+        from core import jobs, keepers, schedule
         from memory import review, wording
         from memory.observations import intake as observations
         from stories import polish
@@ -18,6 +18,7 @@ class CompanionConfig(AppConfig):
         observations.secret_finders.append(find_secrets)
         wording.secret_finders.append(find_secrets)
         jobs.handlers[review.DELETED] = keeper.forget_memory
+        schedule.every(3600, intake.sweep_everyone)
         # Only a process that extracts pays for loading the extractors.
         jobs.handlers[intake.EXTRACT] = lambda job: import_string("companion.extraction.job.extract")(job)
         jobs.handlers[polish.POLISH] = lambda job: import_string("companion.narrative.polishing.polish")(job)

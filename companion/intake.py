@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -12,13 +13,15 @@ from companion.grounding.secrets import find_secrets
 from companion.summaries import unextracted
 from core import clock, conversations, jobs, retraction
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
-from core.models import Consent, Conversation, Job, SourceKind, Speaker, Turn
+from core.models import Consent, Conversation, Elder, Job, SourceKind, Speaker, Turn
 from core.retraction import Passage
+from core.schedule import in_batches
 
 EXTRACT = "conversation.extract"
 SECRET_REACH = 4
 """Turns back: a number may follow its introduction after a pause, or answer the other side's question."""
 ABANDONED_AFTER = timedelta(minutes=10)
+AGREED_LATELY = timedelta(hours=1)
 
 on_uploaded: list[Callable[[Scope, Turn], object]] = []
 """Each is given every turn of hers in a transcript, which no act hears."""
@@ -110,7 +113,18 @@ def sweep() -> None:
     real = Conversation.objects.filter(elder__organisation__throwaway=False)
     for conversation in real.filter(ended_at=None, last_turn_at__lt=clock.now() - ABANDONED_AFTER):
         finish(conversation)
+    agreed = Consent.objects.filter(kind=Consent.Kind.CONVERSATIONS, created_at__gt=clock.now() - AGREED_LATELY)
+    _extract_unread(real.filter(elder__in=agreed.values("elder")))
+
+
+@in_batches(lambda: Elder.objects.filter(organisation__throwaway=False), 200)
+def sweep_everyone(elder_ids: list[UUID]) -> None:
+    """For whatever else was left unread. It looks at every conversation, which is too much for once a minute."""
+    _extract_unread(Conversation.objects.filter(elder__in=elder_ids))
+
+
+def _extract_unread(among: QuerySet[Conversation]) -> None:
     consent = Consent.objects.filter(elder=OuterRef("elder"), kind=Consent.Kind.CONVERSATIONS, withdrawn_at=None)
     unfinished_job = Job.objects.filter(target_id=OuterRef("pk")).exclude(state=Job.State.DONE)
-    for conversation in unextracted(real.exclude(ended_at=None)).filter(Exists(consent), ~Exists(unfinished_job)):
+    for conversation in unextracted(among.exclude(ended_at=None)).filter(Exists(consent), ~Exists(unfinished_job)):
         jobs.enqueue(EXTRACT, conversation.elder, conversation.pk)

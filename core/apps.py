@@ -9,4 +9,5 @@ class CoreConfig(AppConfig):
         from core.archive import sources
 
         sources.register()
-        schedule.every(24 * 3600, retention.enforce)
+        for work in retention.ROUNDS:
+            schedule.every(24 * 3600, work)

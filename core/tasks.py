@@ -6,9 +6,9 @@ from django.core.management import call_command
 
 from core import accounts, clock, jobs
 from core.models import Attempt, Invitation, Job, Organisation
+from core.retention import KEEP_JOBS
 
 SWEEP_BATCH = 200
-KEEP_JOBS = timedelta(days=30)
 
 
 @shared_task
@@ -27,7 +27,6 @@ def tidy() -> None:
     yesterday = clock.now() - timedelta(days=1)
     Attempt.objects.filter(created_at__lt=yesterday).delete()
     Invitation.objects.filter(expires_at__lt=yesterday).delete()
-    Job.objects.filter(state=Job.State.DONE, created_at__lt=clock.now() - KEEP_JOBS).delete()
     # Whatever killed them may have been mended since.
     jobs.retry(Job.objects.filter(created_at__gt=clock.now() - KEEP_JOBS))
     # Left by replays that were killed.

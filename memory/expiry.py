@@ -1,11 +1,14 @@
 """How long a fact holds, and retiring those whose time has passed."""
 
 from datetime import date, datetime, time, timedelta
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core import clock
 from core.models import Elder
+from core.schedule import in_batches
 from memory import changes
 from memory.models import Memory
 from memory.reconciling import claims
@@ -96,11 +99,15 @@ def _last_day(mention: TimeMention) -> date:
     return (mention.until - timedelta(seconds=1)).date()
 
 
-def expire() -> None:
+def _lapsed() -> QuerySet[Memory]:
+    return Memory.objects.filter(status=Memory.Status.ACTIVE, valid_until__lte=clock.now())
+
+
+@in_batches(lambda: Elder.objects.filter(pk__in=_lapsed().values("elder")), 10)
+def expire(elder_ids: list[UUID]) -> None:
     """Daily. Reads already leave them out; this lets the graph, the profile and the index drop them too."""
-    lapsed = Memory.objects.filter(status=Memory.Status.ACTIVE, valid_until__lte=clock.now())
-    for elder_id in set(lapsed.values_list("elder", flat=True)):
+    for elder_id in elder_ids:
         with transaction.atomic():
             if elder := Elder.objects.select_for_update(no_key=True).filter(pk=elder_id).first():
-                lapsed.filter(elder=elder).update(status=Memory.Status.EXPIRED, doubt="", updated_at=clock.now())
+                _lapsed().filter(elder=elder).update(status=Memory.Status.EXPIRED, doubt="", updated_at=clock.now())
                 changes.note(elder)

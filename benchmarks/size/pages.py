@@ -18,9 +18,9 @@ import statistics
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from benchmarks.rig.figures import Table, milliseconds, options_parser, percentile
 from benchmarks.rig.server import ROOT
@@ -40,22 +40,26 @@ class Opening(NamedTuple):
     seconds: float
     own_cpu: float
     sql_cpu: float
-    queries: list[dict[str, str]]
+    queries: list[tuple[float, str]]
 
 
 def open_once(address: "Address") -> Opening:
     from django.db import connection
-    from django.test.utils import CaptureQueriesContext
 
-    with CaptureQueriesContext(connection) as queries:
+    def noting(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        sent = time.perf_counter()
+        result = execute(sql, *rest)
+        queries.append((time.perf_counter() - sent, sql))
+        return result
+
+    queries: list[tuple[float, str]] = []
+    with connection.execute_wrapper(noting):
         sql, cpu, began = postgres_seconds(), time.process_time(), time.perf_counter()
         response = address.browser.get(address.path)
         if response.streaming:
             response.getvalue()
         seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
-    found = Opening(response.status_code, seconds, cpu, postgres_seconds() - sql, list(queries))
-    connection.queries_log.clear()
-    return found
+    return Opening(response.status_code, seconds, cpu, postgres_seconds() - sql, queries)
 
 
 def measure(title: str, large: Iterable["Address"], small: Iterable["Address"], options: Namespace) -> Counter[str]:
@@ -93,8 +97,8 @@ def measure(title: str, large: Iterable["Address"], small: Iterable["Address"], 
 
 
 def profile(address: "Address", opening: Opening) -> None:
-    for query in sorted(opening.queries, key=lambda query: -float(query["time"]))[:3]:
-        print(f"  {query['time']} s: {re.sub('^SELECT .{80,}? FROM', 'SELECT … FROM', query['sql'])[:900]}")
+    for seconds, sql in sorted(opening.queries, reverse=True)[:2]:
+        print(f"  {seconds:.3f} s: {re.sub('^SELECT .{80,}? FROM', 'SELECT … FROM', sql)[:900]}")
     with cProfile.Profile(time.process_time) as profiler:
         address.browser.get(address.path)
     pstats.Stats(profiler).sort_stats("cumulative").print_stats(re.escape(str(ROOT)), 22)

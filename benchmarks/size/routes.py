@@ -22,7 +22,7 @@ from stories.models import StoryThread
 from tests.support import furnishings
 
 ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
-WHOLE = re.compile("export|archive$|speech|api/v1/(schema|docs)")
+WHOLE = re.compile("export|archive$|speech|healthz|api/v1/(schema|docs)")
 """Downloads of everything, and what has nothing to do with her data."""
 ASKED = {"search": {"q": "桂花糕"}, "recall": {"q": "桂花糕"}}
 """By the last part of the route."""

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -13,6 +14,7 @@ from companion.care.models import Silence
 from core import clock
 from core.models import Consent, Conversation, Elder, SourceKind
 from core.notifications import notices
+from core.schedule import in_batches
 
 WAKING_HOURS = range(9, 20)
 
@@ -36,11 +38,12 @@ def silent_since(elder: Elder, last_talk: datetime | None) -> datetime | None:
     return since if clock.now() - since >= timedelta(days=settings.SILENT_AFTER_DAYS) else None
 
 
-def tell_contacts() -> None:
+@in_batches(lambda: Elder.objects.filter(presence=Elder.Presence.HOME, organisation__throwaway=False), 200)
+def tell_contacts(elder_ids: list[UUID]) -> None:
     """Once a silence, and not at night."""
-    at_home: Any = Elder.objects.filter(presence=Elder.Presence.HOME, organisation__throwaway=False)
+    elders: Any = Elder.objects.filter(pk__in=elder_ids)
     longest = clock.now() - timedelta(days=settings.SILENT_AFTER_DAYS)
-    for elder in at_home.annotate(last_talk=last_call("pk")).filter(last_talk__lte=longest).iterator():
+    for elder in elders.annotate(last_talk=last_call("pk")).filter(last_talk__lte=longest):
         since = silent_since(elder, elder.last_talk)
         if since and clock.now().astimezone(elder.zone).hour in WAKING_HOURS:
             with transaction.atomic():

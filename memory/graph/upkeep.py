@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from math import isclose
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core import clock, jobs
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Elder, Job
-from memory import changes
+from core.schedule import in_batches
 from memory.graph import linking
-from memory.graph.models import Edge, Evidence, Snapshot, SnapshotEdge, Theme
+from memory.graph.models import Edge, Entity, Evidence, Snapshot, SnapshotEdge, Theme
+from memory.graph.profile import building
 from memory.models import Memory
 
 COMPACT = "memory.graph.compact"
@@ -24,12 +26,18 @@ DELETE_AFTER = timedelta(days=730)
 SNAPSHOTS_KEPT = 12
 
 
-def compact_daily() -> None:
-    _for_everyone(COMPACT)
+def _with_a_graph() -> QuerySet[Elder]:
+    return Elder.objects.filter(Exists(Entity.objects.filter(elder=OuterRef("pk"))), organisation__throwaway=False)
 
 
-def snapshot_weekly() -> None:
-    _for_everyone(SNAPSHOT)
+@in_batches(_with_a_graph, 10)
+def compact_daily(elder_ids: list[UUID]) -> None:
+    _enqueue(COMPACT, elder_ids)
+
+
+@in_batches(_with_a_graph, 20)
+def snapshot_weekly(elder_ids: list[UUID]) -> None:
+    _enqueue(SNAPSHOT, elder_ids)
 
 
 @transaction.atomic
@@ -46,14 +54,19 @@ def compact(job: Job) -> None:
     chains: dict[UUID, list[Evidence]] = defaultdict(list)
     for row in evidence.order_by("-said_at"):
         chains[row.edge_id].append(row)
-    edges, surplus = list(Edge.objects.filter(pk__in=chains)), []
-    for edge in edges:
-        surplus += _weigh(edge, chains[edge.pk], now, kept=edge.pk in protected or edge.theme == Theme.FAMILY)
-    Edge.objects.bulk_update(edges, ["weight", "weighed_at", "trimmed", "archived"], batch_size=200)
+    changed, surplus = [], []
+    for edge in Edge.objects.filter(entity__elder=scope.elder):
+        if chain := chains[edge.pk]:
+            weight, standing = edge.weight * linking.faded(edge.weighed_at, now), (edge.trimmed, edge.archived)
+            surplus += _weigh(edge, chain, now, kept=edge.pk in protected or edge.theme == Theme.FAMILY)
+            # Readers work out the fading, so on most days there is nothing to write.
+            if standing != (edge.trimmed, edge.archived) or not isclose(weight, edge.weight, rel_tol=1e-6):
+                changed.append(edge)
+    Edge.objects.bulk_update(changed, ["weight", "weighed_at", "trimmed", "archived"], batch_size=200)
     evidence.filter(pk__in=[row.pk for row in surplus]).delete()
     linking.prune(scope.elder)
     # Facts lapse with no one writing anything, and the profile follows.
-    changes.note(scope.elder)
+    jobs.enqueue(building.JOB, scope.elder)
 
 
 @transaction.atomic
@@ -85,7 +98,6 @@ def _weigh(edge: Edge, chain: list[Evidence], now: datetime, *, kept: bool) -> l
     return surplus
 
 
-def _for_everyone(kind: str) -> None:
-    talking = Elder.objects.filter(pk__in=Edge.objects.values("entity__elder"), organisation__throwaway=False)
-    for elder in talking.select_related("organisation"):
+def _enqueue(kind: str, elder_ids: list[UUID]) -> None:
+    for elder in Elder.objects.filter(pk__in=elder_ids).select_related("organisation"):
         jobs.enqueue(kind, elder)

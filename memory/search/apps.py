@@ -15,4 +15,6 @@ class SearchConfig(AppConfig):
         jobs.handlers[indexing.JOB] = indexing.index_her_words
         changes.follow_ups.append(indexing.JOB)
         schedule.every(5 * 60, indexing.sweep)
+        schedule.every(5 * 60, indexing.index_library)
         schedule.every(24 * 60 * 60, indexing.tidy)
+        schedule.every(24 * 60 * 60, indexing.restamp)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import reduce
 from itertools import islice
+from operator import or_
 from typing import Any
 from uuid import UUID
 
@@ -15,7 +17,8 @@ from django.db.models.functions import Now
 from core import jobs
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Forbidden, NotFound
-from core.models import Elder, Job
+from core.models import Consent, Elder, Job
+from core.schedule import in_batches
 from memory.ranking import tags
 from memory.ranking.query import passages
 from memory.search.models import Entry, Layer
@@ -52,22 +55,43 @@ def index_library() -> None:
             _store([entry], SOURCES[Layer.LIBRARY].wordings(EVERYONE, [entry.row_id]), embedder)
 
 
-def sweep() -> None:
-    """Finds what no change announced: another embedder, a consent given again, a restored archive."""
+def _maybe_behind() -> QuerySet[Elder]:
+    """A few probes of an index for each elder. Only those who are left are worth an access check."""
     busy = Job.objects.filter(kind=JOB, elder=OuterRef("pk")).exclude(state=Job.State.DONE)
-    for elder in Elder.objects.filter(~Exists(busy), organisation__throwaway=False):
-        if scope := _scope(elder.pk):
+    agreed = Consent.objects.filter(elder=OuterRef("pk"), withdrawn_at=None)
+    entries = Entry.objects.filter(owner=OuterRef("pk"), layer__in=_HERS, gone=False)
+
+    def behind(remote_allowed: bool) -> Q:
+        ranges = _stale(registry.embedder(remote_allowed=remote_allowed), replacing=True)
+        return reduce(or_, (Q(Exists(entries.filter(one))) for one in ranges))
+
+    remote = Q(Exists(agreed.filter(kind=Consent.Kind.PROVIDERS)))
+    kept = Exists(agreed.filter(kind=Consent.Kind.CONVERSATIONS))
+    elders = Elder.objects.filter(kept, ~Exists(busy), organisation__throwaway=False)
+    return elders.filter((remote & behind(True)) | (~remote & behind(False)))
+
+
+# After a change of embedder it is everyone, with all her words.
+@in_batches(_maybe_behind, 2)
+def sweep(elder_ids: list[UUID]) -> None:
+    """Finds what no change announced: another embedder, a consent given again, a restored archive."""
+    for elder_id in elder_ids:
+        if scope := _scope(elder_id):
             embedder = registry.embedder(remote_allowed=scope.remote_allowed)
             if any(_due(scope, layer, embedder, replacing=True).exists() for layer in _HERS):
-                jobs.enqueue(JOB, elder)
-    index_library()
+                jobs.enqueue(JOB, scope.elder)
 
 
-def tidy() -> None:
-    Entry.objects.filter(gone=True, changed_at__lt=Now() - ANNOUNCED_FOR).delete()
-    # Restored from another server, an entry may name a transaction yet to come, and would be news for ever.
-    coming = RawSQL("pg_snapshot_xmax(pg_current_snapshot())::text::bigint", [], BigIntegerField())
-    Entry.objects.filter(writer__gt=coming).update(gone=F("gone"))
+@in_batches(lambda: Entry.objects.filter(gone=True, changed_at__lt=Now() - ANNOUNCED_FOR), 5000)
+def tidy(entry_ids: list[int]) -> None:
+    Entry.objects.filter(pk__in=entry_ids, gone=True, changed_at__lt=Now() - ANNOUNCED_FOR).delete()
+
+
+@in_batches(Elder.objects.all, 200)
+def restamp(elder_ids: list[UUID]) -> None:
+    """Restored from another server, an entry may name a transaction yet to come, and would be news for ever."""
+    coming = RawSQL("(SELECT pg_snapshot_xmax(pg_current_snapshot())::text::bigint)", [], BigIntegerField())
+    Entry.objects.filter(owner__in=[EVERYONE, *elder_ids], layer__in=Layer, writer__gt=coming).update(gone=F("gone"))
 
 
 def _scope(elder_id: UUID) -> Scope | None:
@@ -94,11 +118,16 @@ def _due(scope: Scope, layer: Layer, embedder: Embedder | None, *, replacing: bo
 
 
 def _behind(owner: UUID, layer: Layer, embedder: Embedder | None, *, replacing: bool) -> QuerySet[Entry]:
-    """As ranges, since "not equal" cannot use an index, and a write must not cost more as the store grows."""
-    stale = Q(edition__lt=tags.EDITION) | Q(edition__gt=tags.EDITION)
-    if embedder:
-        stale |= Q(embedder__lt=embedder.id) | Q(embedder__gt=embedder.id) if replacing else Q(embedder="")
+    stale = reduce(or_, _stale(embedder, replacing=replacing))
     return Entry.objects.filter(stale, owner=owner, layer=layer, gone=False).only("row_id", "revision")
+
+
+def _stale(embedder: Embedder | None, *, replacing: bool) -> list[Q]:
+    """As ranges, since "not equal" cannot use an index, and a write must not cost more as the store grows."""
+    ranges = [Q(edition__lt=tags.EDITION), Q(edition__gt=tags.EDITION)]
+    if embedder:
+        ranges += [Q(embedder__lt=embedder.id), Q(embedder__gt=embedder.id)] if replacing else [Q(embedder="")]
+    return ranges
 
 
 def _store(entries: list[Entry], wordings: dict[UUID, Wording], embedder: Embedder | None) -> int:

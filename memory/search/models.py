@@ -47,6 +47,7 @@ class Entry(models.Model):
             models.Index(fields=["owner", "layer", "writer"]),
             models.Index(fields=["owner", "layer", "edition"], condition=Q(gone=False), name="entries_by_edition"),
             models.Index(fields=["owner", "layer", "embedder"], condition=Q(gone=False), name="entries_by_embedder"),
+            models.Index(fields=["changed_at"], condition=Q(gone=True), name="gone_entries"),
         ]
 
     def __str__(self) -> str:

@@ -12,6 +12,7 @@ from core import audit, jobs, photos
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
 from core.models import Elder, Job, Role, User
+from core.schedule import in_batches
 from stories.books import arranging, holdings
 from stories.books.errors import Fault, explain
 from stories.books.formats import CONTENT_TYPES
@@ -76,9 +77,10 @@ def review(job: Job) -> None:
     _review(job.elder_id)
 
 
-def review_all() -> None:
+@in_batches(lambda: _holding(), 20)
+def review_all(edition_ids: list[UUID]) -> None:
     """For changes that take nothing back from a live call, such as a new title."""
-    for elder_id in _holding().values_list("elder", flat=True):
+    for elder_id in _holding().filter(pk__in=edition_ids).values_list("elder", flat=True):
         with suppress(NotFound):
             _review(elder_id)
 

@@ -14,12 +14,13 @@ from companion.imports.models import Import
 from companion.privacy import hearing, wishes
 from companion.privacy.models import Wish
 from companion.safety.models import Alert
-from core import clock, consents, conversations, jobs, personal_data, retention
+from core import clock, consents, conversations, jobs, personal_data
 from core.access import Purpose, access_elder
 from core.models import Conversation, Job, Speaker, Turn
 from memory import reading
 from stories import reading as stories
 from tests.imports.samples import A1, LINE_PHONE, TIMED, UNTIMED, word
+from tests.support.chores import enforce_retention
 from tests.support.database import everything_stored
 from tests.support.factories import ElderFactory, caregiver, companion_scope, talk
 
@@ -102,7 +103,7 @@ def test_an_old_recording_is_not_news(client, mother, bring, settings):
     assert wedding.happened_from.astimezone(mother.zone).year == 2014
     assert "Last talked: Today" not in client.get(f"/elders/{mother.pk}/").text
     settings.KEEP_DAYS = settings.KEEP_DAYS | {"conversations": 365}
-    retention.enforce()
+    enforce_retention()
     assert "救命" in readable(mother)
 
 

@@ -1,0 +1,6 @@
+from core import retention
+
+
+def enforce_retention():
+    for work in retention.ROUNDS:
+        work()
