@@ -141,7 +141,7 @@ STATICFILES_DIRS = [assets() / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = home() / "media"
 STORAGES: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "core.folder.Folder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if S3_BUCKET := env.str("WEILU_S3_BUCKET", default=""):
