@@ -130,11 +130,13 @@ class Call:
         return await asyncio.to_thread(choose, scope.elder.language, remote_allowed=scope.remote_allowed)
 
     async def chat(self, scope: Scope) -> Chat | None:
-        return await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.remote_allowed else None
+        return await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.may_spend else None
 
     async def realtime(self) -> Realtime | None:
-        choice = self._persona.providers.realtime
-        return await asyncio.to_thread(registry.realtime, choice) if self._scope.remote_allowed else None
+        """Over quota the vendor stays for a dialect that the local recogniser cannot hear."""
+        scope, choice = self._scope, self._persona.providers.realtime
+        is_needed = scope.remote_allowed and registry.dialect_fit(scope.elder.spoken) == "none"
+        return await asyncio.to_thread(registry.realtime, choice) if scope.may_spend or is_needed else None
 
     def is_urgent(self, text: str) -> bool:
         return is_emergency(text)

@@ -13,14 +13,16 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 
 from companion.brief.types import Persona
-from companion.calls import Call
+from companion.outages.call import SteadyCall
 from companion.relaying import engine_for
 from companion.voice.engine import Setup
 from companion.voice.line import Controls, Ending, Line
 from companion.voice.partner import CallEnded
+from core import tracing
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Forbidden, NotFound
 from core.models import Elder
+from core.usage import meter
 from devices import identity, live, sharing
 from devices.models import Device
 from opsconfig.releases import persona_for
@@ -49,6 +51,7 @@ class Edge(Line, Protocol):
 
 async def conduct(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     """Returns once her last words are kept. Never cancel it."""
+    tracing.note(device=device_id, conversation=None)
     calls = _calls[device_id]
     if len(calls) >= MOST_CALLS_A_DEVICE:
         return Ending.OVERLOADED
@@ -57,16 +60,19 @@ async def conduct(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     calls.append(edge)
     try:
         with live.ended_by(device_id, partial(edge.hang_up, Ending.REVOKED)):
-            return await _run(device_id, elder, edge)
+            ending = await _run(device_id, elder, edge)
     except CallEnded:
-        return Ending.REVOKED
+        ending = Ending.REVOKED
     except Exception:
         logger.exception("A call failed")
-        return Ending.FAILED
+        ending = Ending.FAILED
     finally:
         calls.remove(edge)
         if not calls:
             del _calls[device_id]
+    meter.count(meter.Metric.CALL_ENDINGS, ending.value)
+    logger.info("A call ended: %s", ending.value)
+    return ending
 
 
 async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
@@ -76,7 +82,7 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     persona = await database_sync_to_async(_persona)(device_id, elder)
     if persona.bundle:
         await asyncio.to_thread(registry.warm_chosen, persona.providers)
-    call = await Call.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
+    call = await SteadyCall.open(elder.pk, persona, device_id=device_id, still_bound=still_bound)
     last_resort = partial(registry.last_resort_synthesiser, elder.language)
     prepare = PREPARE and persona.switches.prepare_replies
     setup = Setup(elder.language, persona.end_of_turn_ms, registry.voice_detector, last_resort, prepare=prepare)

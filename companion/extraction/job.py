@@ -20,6 +20,7 @@ from core import audit, clock, overlays
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import Stale
 from core.models import Conversation, Job, Span, Turn
+from core.usage import meter
 from memory import forgetting
 from providers import registry
 from providers.choices import Choices
@@ -67,6 +68,8 @@ def _extract(job: Job) -> None:
             rejections=[asdict(rejection) for rejection in rejections],
         )
         audit.record(scope, "companion.updated", conversation, generation=conversation.generation)
+    for rejection in rejections:
+        meter.count(meter.Metric.GATE_REJECTIONS, f"{rejection.item} {rejection.reason}")
 
 
 def _readable(turn: Turn, deleted: Sequence[Span]) -> str:
@@ -77,7 +80,7 @@ def _readable(turn: Turn, deleted: Sequence[Span]) -> str:
 def _extractor(scope: Scope, job: Job, conversation: Conversation) -> Extractor:
     recent = ContextSnapshot.objects.filter(conversation=conversation, created_at__gt=clock.now() - CHOICE_STANDS)
     chosen = Choices.of(recent.values_list("providers", flat=True).first() or {})
-    if scope.remote_allowed and job.attempts <= MODEL_ATTEMPTS and (chat := registry.chat(chosen.chat)):
+    if scope.may_spend and job.attempts <= MODEL_ATTEMPTS and (chat := registry.chat(chosen.chat)):
         return ModelExtractor(_WhileAllowed(chat, scope, chat.id))
     return BuiltinExtractor()
 

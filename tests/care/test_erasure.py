@@ -8,13 +8,14 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 
-from core import clock, jobs, personal_data, retention, tables
+from core import clock, jobs, personal_data, tables
 from core.access import Purpose, access_elder
 from core.models import Elder, Organisation, Recording, User, Visit
 from memory import changes
 from memory.models import Memory
 from memory.search.models import Entry, Layer
 from tests.portal.family import settled_family, url
+from tests.support.chores import enforce_retention
 from tests.support.factories import remembered, voiced
 
 FREE_OF_PERSONAL_DATA = {
@@ -30,8 +31,12 @@ FREE_OF_PERSONAL_DATA = {
     "safety.CrisisNumbers",
     "search.Article",
     "sessions.Session",
+    "usage.Price",
+    "usage.Tally",
+    "viking.Pace",
 }
 ERASED_BY_A_TRIGGER = {"search.Entry"}
+OUTLIVE_HER_TO_DELETE_COPIES = {"viking.Identity", "viking.Record"}
 TABLES = apps.get_models(include_auto_created=True)
 
 
@@ -50,7 +55,7 @@ def files(settings):
 
 def test_every_table_goes_with_its_owner_or_is_declared_free_of_personal_data():
     unowned = {t._meta.label for t in TABLES if not any(tables.path_to(o, t) for o in (Elder, Organisation, User))}
-    assert unowned - FREE_OF_PERSONAL_DATA - ERASED_BY_A_TRIGGER == set()
+    assert unowned - FREE_OF_PERSONAL_DATA - ERASED_BY_A_TRIGGER == OUTLIVE_HER_TO_DELETE_COPIES
     assert [table for table in TABLES if tables.file_fields(table) and not tables.path_to(Elder, table)] == []
 
 
@@ -94,9 +99,9 @@ def test_retention_periods_are_settings(client, mother, managing, settings):
         voiced(mother, "我老家在宁波。")
     remembered(mother, "我爱喝茶。")
     assert Visit.objects.exists()
-    retention.enforce()
+    enforce_retention()
     assert (Visit.objects.count(), Recording.objects.count(), mother.conversations.count()) == (0, 1, 3)
     settings.KEEP_DAYS = {**settings.KEEP_DAYS, "audio": 30, "conversations": 365}
-    retention.enforce()
+    enforce_retention()
     assert (Recording.objects.count(), mother.conversations.count()) == (0, 2)
     assert [memory.content for memory in Memory.objects.all()] == ["我爱喝茶。"]
