@@ -42,6 +42,7 @@ def rebuild(job: Job) -> None:
         ProfileSentence.objects.filter(elder=scope.elder).delete()
         _store(scope.elder, drafts)
         Progress.objects.update_or_create(elder=scope.elder, defaults={"profile_digest": digest})
+        changes.announce(scope.elder)
 
 
 def _store(elder: Elder, drafts: list[drafting.Draft]) -> None:
