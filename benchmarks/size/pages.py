@@ -11,6 +11,7 @@ elder of five calls, or for the smallest care home.
 """
 
 import cProfile
+import gc
 import logging
 import pstats
 import re
@@ -98,7 +99,7 @@ def measure(title: str, large: Iterable["Address"], small: Iterable["Address"], 
 
 def profile(address: "Address", opening: Opening) -> None:
     for seconds, sql in sorted(opening.queries, reverse=True)[:2]:
-        print(f"  {seconds:.3f} s: {re.sub('^SELECT .{80,}? FROM', 'SELECT … FROM', sql)[:900]}")
+        print(f"  {seconds:.3f} s: {re.sub('(?<=SELECT ).{80,}?(?= FROM)|(%s, ){3,}', '…', sql)[:600]}")
     with cProfile.Profile(time.process_time) as profiler:
         address.browser.get(address.path)
     pstats.Stats(profiler).sort_stats("cumulative").print_stats(re.escape(str(ROOT)), 22)
@@ -113,7 +114,11 @@ def main() -> None:
     options = parser.parse_args()
     with opened(options.folder):
         from benchmarks.size import routes
+        from config.embedded.web import OBJECTS_BETWEEN_COLLECTIONS
 
+        # As in the web process.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        gc.freeze()
         logging.getLogger("django.request").setLevel(logging.ERROR)
         tally = measure("three years of calls", routes.of_elder(VETERAN), routes.of_elder(NEWCOMER), options)
         tally += measure("the largest care home", *routes.of_care_homes(), options)
