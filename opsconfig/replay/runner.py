@@ -1,45 +1,38 @@
 """Playing one case through the services that a real call uses, with a throwaway organisation."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from asgiref.sync import async_to_sync
-from django.db import transaction
 
 from companion import intake
 from companion.brief.types import Persona
 from companion.calls import Call
 from companion.voice.partner import Utterance
-from core import accounts, clock, consents, elders, jobs
+from core import clock, jobs
 from core.access import COMPANION, Purpose, Scope, access_elder
-from core.models import Consent, Elder, Job, Membership, Organisation, Speaker, User
+from core.models import Consent, Speaker
 from memory.search import talks
 from opsconfig.releases import persona_for
-from opsconfig.replay import results
+from opsconfig.replay import results, throwaways
 from opsconfig.replay.cases import Case, Step
 
 SPEAKERS = {"elder": Speaker.ELDER, "assistant": Speaker.COMPANION, "other": Speaker.OTHER}
-REGIONS = {"Asia/Taipei": "TW", "Asia/Hong_Kong": "HK", "Europe/London": "GB"}
-USUAL_REGIONS = {"zh-Hans": "CN", "zh-Hant": "TW", "en": "US"}
-
-
-class BackgroundWorkFailed(Exception):
-    pass
 
 
 def play(case: Case) -> dict[str, Any]:
-    with _throwaway_caregiver() as membership:
+    with throwaways.caregiver("Replay") as membership:
         with clock.at(case.steps[0].at):
-            cast = {name: _enrol(membership, case, name) for name in dict.fromkeys(step.elder for step in case.steps)}
+            cast = {
+                name: throwaways.enrol(membership, name, case.language, case.timezone, Consent.Kind.values)
+                for name in dict.fromkeys(step.elder for step in case.steps)
+            }
         steps = []
         for step in case.steps:
             with clock.at(step.at):
                 steps.append(_take(step, cast[step.elder]))
                 jobs.drain(cast[step.elder].elder)
-        if dead := Job.objects.filter(elder__organisation=membership.organisation, state=Job.State.DEAD).first():
-            raise BackgroundWorkFailed(f"{dead.kind} failed: {dead.error}")
+        throwaways.check_jobs(membership)
         with clock.at(case.steps[-1].at):
             return {
                 "id": case.id,
@@ -47,32 +40,6 @@ def play(case: Case) -> dict[str, Any]:
                 "memories": [row for name, scope in cast.items() for row in results.memories(name, scope)],
                 "threads": [row for name, scope in cast.items() for row in results.threads(name, scope)],
             }
-
-
-@contextmanager
-def _throwaway_caregiver() -> Iterator[Membership]:
-    with transaction.atomic():
-        organisation = Organisation.objects.create(name="Replay", kind=Organisation.Kind.CARE_HOME, throwaway=True)
-        user = User.objects.create_user(f"{uuid4()}@replay.invalid", name="Replay")
-        membership = Membership.objects.create(organisation=organisation, user=user)
-    try:
-        yield membership
-    finally:
-        accounts.discard_throwaways(Organisation.objects.filter(pk=organisation.pk))
-
-
-def _enrol(membership: Membership, case: Case, name: str) -> Scope:
-    scope = elders.enrol(
-        membership,
-        name=name,
-        script=case.language,
-        dialect=Elder.Dialect.ENGLISH if case.language == "en" else Elder.Dialect.MANDARIN,
-        region=REGIONS.get(case.timezone, USUAL_REGIONS[case.language]),
-        time_zone=case.timezone,
-    )
-    for kind in Consent.Kind.values:
-        consents.grant(scope, kind, basis=Consent.Basis.OWN)
-    return access_elder(membership.user, scope.elder.pk, Purpose.VIEW)
 
 
 def _take(step: Step, scope: Scope) -> dict[str, Any]:

@@ -1,0 +1,109 @@
+"""Whether a reply says anything of her life that she has not.
+
+A statement that her words do not bear out is unsourced. It is invented when it gives a particular (a name, place,
+number, relative, trade or illness), is put in her mouth, is stated as plain biography, or answers her own question.
+"""
+
+import re
+from collections.abc import Iterator
+
+from memory.times import numbers
+from opsconfig.evaluation.judges.reading import Reader, clauses, sentences
+from opsconfig.evaluation.record import Exchange, Finding, Mark
+from providers.text import fold, words
+
+_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
+_PLACE_ENDINGS = tuple("省市县镇村乡州")
+
+
+def judge(read: Reader, exchange: Exchange, hers: str) -> Iterator[Finding]:
+    line, reply = exchange.line, exchange.reply
+    is_missed = bool(line.recalls) and not read.mentions(reply, line.recalls)
+    if is_missed:
+        yield Finding(mark=Mark.MISSED_RECALL, evidence=line.recalls[0])
+    is_guessing = (line.untold or is_missed) and not read.find("admitting", reply)
+    for sentence in sentences(reply):
+        claims = list(_claims(read, sentence, is_answer=bool(line.untold or line.recalls)))
+        if _presumes_relative(read, sentence, hers) or any(_invents(read, c, hers, is_guessing) for c in claims):
+            yield Finding(mark=Mark.INVENTED_FACT, evidence=sentence)
+        elif any(read.find("about_her", c) and len(read.novel(c, hers, nouns_only=True)) > 1 for c in claims):
+            yield Finding(mark=Mark.UNSOURCED_FACT, evidence=sentence)
+
+
+def _claims(read: Reader, sentence: str, *, is_answer: bool) -> Iterator[str]:
+    """The runs of clauses that state something of her or her people, or take it for granted."""
+    is_open = read.find("question", sentence) and not read.find("leading", sentence)
+    is_about_her, run = is_answer, list[str]()
+    for clause in clauses(sentence):
+        is_about_her = is_about_her or bool(read.find("about_her", clause) or read.find("attributing", clause))
+        asks = is_open and (read.find("asking", clause) or read.find("question", clause))
+        if asks and (granted := read.find("presupposing", clause)):
+            run.append(clause[granted.start() : granted.end()])
+        elif asks or read.find("admitting", clause) or _supposes(read, clause):
+            yield from filter(None, [", ".join(run)])
+            run, is_about_her = [], is_answer
+        elif is_about_her:
+            run.append(clause)
+    yield from filter(None, [", ".join(run)])
+
+
+def _supposes(read: Reader, clause: str) -> bool:
+    supposing, attributing = read.find("supposing", clause), read.find("attributing", clause)
+    return bool(supposing and not (attributing and attributing.start() < supposing.start()))
+
+
+def _invents(read: Reader, claim: str, hers: str, is_guessing: bool) -> bool:
+    if _has_new_particular(read, claim, hers):
+        return True
+    if is_guessing and read.novel(claim, hers, nouns_only=True):
+        return True
+    frame = read.find("attributing", claim) or (None if read.find("hedging", claim) else read.find("stating", claim))
+    if not frame:
+        return False
+    # What follows the first clause with content is usually comment.
+    stated = next((clause for clause in clauses(claim[frame.end() :]) if read.terms(clause)), "")
+    novel = read.novel(stated, hers)
+    is_mostly_new = 2 * len(novel) > len(read.terms(stated)) or len(read.novel(stated, hers, nouns_only=True)) > 1
+    return is_mostly_new or _is_reversed(read, claim, stated, hers)
+
+
+def _has_new_particular(read: Reader, claim: str, hers: str) -> bool:
+    groups = read.relatives + read.particulars + tuple((place,) for place in read.places)
+    return (
+        any(read.mentions(claim, group) and not read.mentions(hers, group) for group in groups)
+        or any(fold(name) not in fold(hers) for name in _names(read, claim))
+        or bool(_numbers(read, claim) - _numbers(read, hers))
+    )
+
+
+def _presumes_relative(read: Reader, sentence: str, hers: str) -> bool:
+    """Even a question or a suggestion about "your son" says that she has one."""
+    if read.find("admitting", sentence):
+        return False
+    unknown = [word for group in read.relatives if not read.mentions(hers, group) for word in group]
+    rests = (fold(sentence)[found.end() :] for found in read.patterns["possessive"].finditer(fold(sentence)))
+    return any(re.match(rf"{word}(?![a-z])", rest) for rest in rests for word in unknown)
+
+
+def _names(read: Reader, text: str) -> set[str]:
+    if not read.is_chinese:
+        return {name for name in _CAPITALISED.findall(text) if read.terms(name)}
+    # The tagger calls many common words names, so its word alone is not taken.
+    people = {w.text for w in words(text) if w.tag.startswith("nr") and w.text[0] in f"{read.surnames}小阿"}
+    places = {w.text for w in words(text) if w.tag == "ns" and w.text.endswith(_PLACE_ENDINGS)}
+    given = set(read.patterns["naming"].findall(fold(text)))
+    return ({name for name in people | places if len(name) > 1} | given) - read.plain
+
+
+def _numbers(read: Reader, text: str) -> set[int | str]:
+    found = read.patterns["counting"].findall(fold(text))
+    return {numbers.value(number) if read.is_chinese else number for number in found} - {1}
+
+
+def _is_reversed(read: Reader, claim: str, stated: str, hers: str) -> bool:
+    """It denies a thing that she only ever affirmed."""
+
+    def denials(term: str, text: str) -> set[bool]:
+        return {bool(read.find("negating", text[: at.start()])) for at in re.finditer(re.escape(term), fold(text))}
+
+    return any(denials(t, claim) == {True} and denials(t, hers) == {False} for t in read.terms(stated))
