@@ -53,6 +53,15 @@ def secret_key() -> str:
     return stored_secret("secret_key")
 
 
+def replace_secret_key(key: str) -> None:
+    path = make_home() / "secret_key"
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=".secret_key.", delete=False) as draft:
+        draft.write(key)
+        draft.flush()
+        os.fsync(draft.fileno())
+    os.replace(draft.name, path)
+
+
 def stored_secret(name: str) -> str:
     """A random string that is made once and kept in the state folder, readable by its owner alone."""
     path = make_home() / name

@@ -24,7 +24,7 @@ SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key()
 
 PUBLIC_URL = env.str("WEILU_PUBLIC_URL", default="").rstrip("/")
 OPEN_SIGNUP = env.bool("WEILU_OPEN_SIGNUP", default=True)
-ERASURE_LEDGER = home() / "erasures.jsonl"
+ERASURE_LEDGER = home() / (env.str("WEILU_LEDGER", default="") or "erasures.jsonl")
 SILENT_AFTER_DAYS = env.int("WEILU_SILENT_AFTER_DAYS", default=3)
 # 0 keeps them until someone erases them.
 KEEP_DAYS = {

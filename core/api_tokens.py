@@ -2,9 +2,10 @@
 
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from core import tokens
+from core import ledger, tokens
 from core.errors import NotFound
 from core.models import ApiToken, User
 
@@ -27,10 +28,12 @@ def live(user: User) -> QuerySet[ApiToken]:
     return user.api_tokens.filter(password_stamp=user.get_session_auth_hash()).order_by("-created_at")
 
 
+@transaction.atomic
 def revoke(user: User, token_id: UUID) -> None:
-    if not live(user).filter(pk=token_id).delete()[0]:
+    if not ledger.remove(None, live(user).filter(pk=token_id)):
         raise NotFound
 
 
+@transaction.atomic
 def revoke_all(user: User) -> None:
-    user.api_tokens.all().delete()
+    ledger.remove(None, user.api_tokens.all())

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from core import audit, clock
+from core import audit, clock, ledger
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.models import Consent
 
@@ -61,5 +61,8 @@ def _withdraw(scope: Scope, kind: str) -> None:
         consent.withdrawn_at, consent.withdrawn_by = clock.now(), scope.user
         consent.withdrawn_on_her_page = scope.user is None
         consent.save()
+        ledger.record_change(
+            scope.elder, consent, withdrawn_at=consent.withdrawn_at, withdrawn_on_her_page=consent.withdrawn_on_her_page
+        )
         refresh_live_calls(scope.elder)
         audit.record(scope, "consent.withdrawn", consent, kind=kind)

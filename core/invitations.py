@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock, tokens, wards
+from core import audit, clock, ledger, tokens, wards
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, NotFound
 from core.models import Access, AuditEvent, Invitation, Membership, Role, User
@@ -51,14 +51,14 @@ def unused(scope: Scope) -> QuerySet[Invitation]:
 def withdraw(scope: Scope, invitation_id: UUID) -> None:
     """For a link that went to the wrong person."""
     scope = locked(scope, Purpose.MANAGE)
-    if not unused(scope).filter(pk=invitation_id).delete()[0]:
+    if not ledger.remove(scope.elder, unused(scope).filter(pk=invitation_id)):
         raise NotFound
     audit.record(scope, "invitation.withdrawn")
 
 
 @transaction.atomic
 def withdraw_from_ward(membership: Membership, ward_id: UUID) -> None:
-    wards.access_ward(membership, ward_id, managing=True).invitations.all().delete()
+    ledger.remove(None, wards.access_ward(membership, ward_id, managing=True).invitations.all())
 
 
 def find(token: str) -> Invitation:
@@ -103,8 +103,9 @@ def remove_caregiver(scope: Scope, access_id: UUID) -> None:
     if not caregivers(scope).filter(role=Role.OWNER).exclude(pk=access.pk).exists():
         raise ValidationError(_("The only main caregiver cannot be removed."))
     # Links that they made would let them back in.
-    scope.elder.invitations.filter(invited_by=access.membership.user).delete()
+    ledger.remove(scope.elder, scope.elder.invitations.filter(invited_by=access.membership.user))
     audit.record(scope, "access.removed", access.membership.user)
+    ledger.record_removal(scope.elder, access)
     access.delete()
     if scope.elder.ward:
         wards.grant_accesses(scope.elder.ward)

@@ -66,10 +66,7 @@ def discard(scope: Scope, conversation: Conversation) -> None:
 def erase_recordings(scope: Scope) -> None:
     """Her voice alone; the transcripts stay."""
     scope = locked(scope, Purpose.MANAGE)
-    ledger.record("recordings", scope.elder)
-    recordings.delete(Recording.objects.filter(conversation__elder=scope.elder))
-    for erase in recordings.on_erase_all:
-        erase(scope.elder)
+    wipe_recordings(scope.elder)
     audit.record(scope, "recordings.erased")
 
 
@@ -77,7 +74,7 @@ def erase_recordings(scope: Scope) -> None:
 def erase_words(scope: Scope) -> None:
     """Everything that she said and all that was made from it. Her settings, consents and devices stay."""
     scope = locked(scope, Purpose.MANAGE)
-    _erase_words(scope.elder)
+    wipe_words(scope.elder)
     audit.record(scope, "words.erased")
 
 
@@ -85,7 +82,7 @@ def erase_words(scope: Scope) -> None:
 def erase_elder(scope: Scope) -> None:
     scope = locked(scope, Purpose.MANAGE)
     audit.record(scope, "elder.erased")
-    _erase_elder(scope.elder)
+    wipe_elder(scope.elder)
 
 
 @transaction.atomic
@@ -105,13 +102,22 @@ def close_organisation(membership: Membership) -> None:
 def erase_organisation(organisation: Organisation) -> None:
     """The accounts of members who belong nowhere else go too."""
     for elder in organisation.elders.select_for_update(no_key=True).order_by("pk"):
-        _erase_elder(elder)
+        wipe_elder(elder)
     members = list(organisation.memberships.values_list("user", flat=True))
+    ledger.record("organisation", None, organisation=organisation.pk)
     organisation.delete()
     User.objects.filter(pk__in=members, memberships=None, is_staff=False).delete()
 
 
-def _erase_words(elder: Elder) -> None:
+def wipe_recordings(elder: Elder) -> None:
+    """Like the next two, it checks no one's rights. Call it under her lock."""
+    ledger.record("recordings", elder)
+    recordings.delete(Recording.objects.filter(conversation__elder=elder))
+    for erase in recordings.on_erase_all:
+        erase(elder)
+
+
+def wipe_words(elder: Elder) -> None:
     ledger.record("words", elder)
     for keeper in keepers.registered:
         keeper.erase(elder)
@@ -119,11 +125,11 @@ def _erase_words(elder: Elder) -> None:
     refresh_live_calls(elder)
 
 
-def _erase_elder(elder: Elder) -> None:
+def wipe_elder(elder: Elder) -> None:
     spare_confidential(elder)
     tables.delete_files(elder)
     elders.leave(elder)
-    _erase_words(elder)
+    wipe_words(elder)
     ledger.record("elder", elder)
     elder.delete()
 

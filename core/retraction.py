@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db import transaction
 
@@ -24,6 +25,7 @@ class Passage(NamedTuple):
 def seal(scope: Scope, passages: Sequence[Passage]) -> None:
     """The words stay, but neither they nor anything that cites or echoes them is read again."""
     hide(locked(scope, scope.purpose), [*passages, *echoes(passages)], Mark.Kind.SEALED)
+    ledger.record("seal", scope.elder, passages=places(passages))
     refresh_live_calls(scope.elder)
     audit.record(scope, "words.sealed")
 
@@ -43,6 +45,8 @@ def mask_afterwards(elder: Elder, passages: Sequence[Passage]) -> None:
     """For a secret that only a later turn gave away. Like all below, call it under the elder's lock."""
     for turn, start, end in passages:
         conversations.mask(turn, [(start, end)])
+    if passages:
+        ledger.record("mask", elder, passages=places(passages))
     if _spans(passages):
         uproot(elder, passages)
 
@@ -71,15 +75,22 @@ def uproot(elder: Elder, passages: Sequence[Passage]) -> None:
 
 def erase_passages(elder: Elder, passages: Sequence[Passage]) -> None:
     """The words themselves, and the sound of their turns."""
+    erased = []
     for turn, start, end in passages:
         turn.refresh_from_db()
         if (text := overlays.blank(turn.text, [(start, end)])) == turn.text:
             continue
-        ledger.record("span", elder, turn=turn.pk, start=start, end=end)
+        erased.append(Passage(turn, start, end))
         turn.text, turn.erasures = text, turn.erasures + 1
         turn.save(update_fields=["text", "erasures"])
         recordings.delete(Recording.objects.filter(turns=turn))
         turn.marks.filter(kind=Mark.Kind.MENDED, start__lt=end, end__gt=start).delete()
+    if erased:
+        ledger.record("span", elder, passages=places(erased))
+
+
+def places(passages: Sequence[Passage]) -> list[tuple[UUID, int, int]]:
+    return [(turn.pk, start, end) for turn, start, end in passages]
 
 
 def _spans(passages: Sequence[Passage]) -> list[Span]:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit
+from core import audit, ledger
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, NotFound
 from core.models import Access, AuditEvent, Membership, Role, Ward
@@ -48,6 +48,7 @@ def close(membership: Membership, ward_id: UUID) -> None:
     """Its residents stay in the home, on no ward."""
     ward = access_ward(membership, ward_id, managing=True)
     _record(membership, ward, "ward.closed")
+    ledger.record_removal(None, ward)
     ward.delete()
 
 
@@ -64,9 +65,14 @@ def remove_staff(membership: Membership, ward_id: UUID, member_id: UUID) -> None
     member = ward.staff.filter(pk=member_id).first()
     if member is None:
         raise NotFound
+    let_go(ward, member)
+    _record(membership, ward, "ward.staff_removed")
+
+
+def let_go(ward: Ward, member: Membership) -> None:
+    ledger.record("staff", None, ward=ward.pk, member=member.pk)
     ward.staff.remove(member)
     member.accesses.filter(ward=ward).delete()
-    _record(membership, ward, "ward.staff_removed")
 
 
 @transaction.atomic
@@ -79,9 +85,11 @@ def place(scope: Scope, ward_id: UUID | None) -> None:
         raise ValidationError({"ward": _("There is no such ward.")})
     if ward == elder.ward:
         return
+    # Her new ward may not be in the backup.
+    ledger.record_change(elder, elder, ward=None)
     elder.ward = ward
     elder.save(update_fields=["ward"])
-    elder.accesses.exclude(ward=None).delete()
+    ledger.remove(elder, elder.accesses.exclude(ward=None))
     if ward:
         grant_accesses(_lock(ward))
     audit.record(scope, "ward.changed", ward)

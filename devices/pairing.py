@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock
+from core import audit, clock, ledger
 from core.access import Purpose, Scope, locked
 from core.errors import NotFound
 from core.models import Elder, User, Ward
@@ -79,6 +79,8 @@ def rebind(scope: Scope, device_id: UUID, to: Scope) -> Device:
         device.elder, device.paired_at = to.elder, clock.now()
         device.save(update_fields=["elder", "paired_at"])
         transaction.on_commit(partial(live.end_calls, device.pk))
+        # After a restore it is paired afresh, and never again taken for its first owner's.
+        ledger.record_removal(scope.elder, device)
         audit.record(scope, "device.moved", device)
         audit.record(to, "device.paired", device)
     return device
@@ -91,6 +93,7 @@ def revoke(scope: Scope, device_id: UUID) -> None:
     device = access_device(scope, device_id)
     transaction.on_commit(partial(live.end_calls, device.pk))
     audit.record(scope, "device.revoked", device)
+    ledger.record_removal(scope.elder, device)
     device.delete()
 
 

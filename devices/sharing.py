@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock
+from core import audit, clock, ledger
 from core.access import Purpose, Scope, locked
 from core.errors import NotFound
 from core.models import Elder, Ward
@@ -46,6 +46,7 @@ def take_back(ward: Ward, device_id: UUID) -> None:
 @transaction.atomic
 def remove(ward: Ward, device_id: UUID) -> None:
     _take_back(tablet := _tablet(ward, device_id))
+    ledger.record_removal(None, tablet)
     tablet.delete()
 
 

@@ -37,7 +37,7 @@ def delete(scope: Scope, memory_id: UUID) -> None:
     history.after(memory).filter(status=Memory.Status.ACTIVE).update(doubt="")
     gone = [memory, *history.ancestors(memory)]
     for version in gone:
-        ledger.record("memory", scope.elder, memory=version.pk)
+        ledger.record("memory", scope.elder, memory=version.pk, digest=_digest(version))
         jobs.enqueue(DELETED, scope.elder, version.pk)
     erase(scope.elder, gone)
 
@@ -47,12 +47,15 @@ def clear(scope: Scope) -> int:
     """Every memory, seen by this viewer or not. Returns how many of them the viewer could see."""
     scope = locked(scope, Purpose.MANAGE if scope.user else scope.purpose)
     count = readable(scope).exclude(status=Memory.Status.SUPERSEDED).count()
-    gone = list(Memory.objects.filter(elder=scope.elder).exclude(status=Memory.Status.DELETED))
-    ledger.record("memory", scope.elder, memory="all")
-    erase(scope.elder, gone)
-    Deletion.objects.create(elder=scope.elder)
+    erase_all(scope.elder)
     audit.record(scope, "memory.cleared", count=count)
     return count
+
+
+def erase_all(elder: Elder) -> None:
+    ledger.record("memories", elder)
+    erase(elder, list(Memory.objects.filter(elder=elder).exclude(status=Memory.Status.DELETED)))
+    Deletion.objects.create(elder=elder)
 
 
 def erase(elder: Elder, memories: Sequence[Memory]) -> None:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core import audit
+from core import audit, ledger
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import Stale
 from memory import changes
@@ -51,7 +51,9 @@ def approve(scope: Scope, thread_id: UUID, *, version: int) -> None:
 def withhold(scope: Scope, thread_id: UUID) -> None:
     """Whatever the story has become since she heard it, and whatever she adds later."""
     scope = locked(scope, Purpose.CONVERSE)
-    _say(scope, reading.access_thread(scope, thread_id), StoryThread.HerWord.WITHHELD)
+    thread = reading.access_thread(scope, thread_id)
+    _say(scope, thread, StoryThread.HerWord.WITHHELD)
+    ledger.record_change(scope.elder, thread, her_word=thread.her_word)
     refresh_live_calls(scope.elder)
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from companion.care import days
 from companion.care.models import Reminder
 from companion.replies.cleaner import Cleaner
-from core import audit, clock, conversations
+from core import audit, clock, conversations, ledger
 from core.access import Purpose, Scope, locked
 from core.errors import NotFound
 from core.models import Elder
@@ -91,7 +91,7 @@ def add_birthday(scope: Scope, *, whose: str, month: int, day: int, lunar: bool)
 @transaction.atomic
 def remove(scope: Scope, reminder_id: UUID) -> None:
     scope = locked(scope, Purpose.CARE)
-    if not Reminder.objects.filter(pk__in=visible(scope).filter(pk=reminder_id)).delete()[0]:
+    if not ledger.remove(scope.elder, Reminder.objects.filter(pk__in=visible(scope).filter(pk=reminder_id))):
         raise NotFound
     audit.record(scope, "reminder.removed")
 

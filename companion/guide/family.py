@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from companion import boundaries
 from companion.guide.models import FamilyAnswer, FamilyQuestion
 from companion.replies.cleaner import sentences
-from core import audit, conversations, overlays, photos
+from core import audit, conversations, ledger, overlays, photos
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.conversations import TranscriptLine
 from core.errors import Forbidden, NotFound
@@ -89,6 +89,7 @@ def withdraw(scope: Scope, question_id: UUID) -> None:
     audit.record(scope, "question.withdrawn", question)
     if question.state == State.WAITING:
         refresh_live_calls(scope.elder)
+    ledger.record_removal(scope.elder, question)
     discard(questions(scope).filter(pk=question_id))
 
 

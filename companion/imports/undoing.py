@@ -8,7 +8,7 @@ from django.db import transaction
 from companion.imports import kinds, originals
 from companion.imports.lines import Unreadable
 from companion.imports.models import Import
-from core import audit, clock, jobs, personal_data
+from core import audit, clock, jobs, ledger, personal_data
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import Forbidden, NotFound
 from core.models import Job, Turn
@@ -37,6 +37,7 @@ def undo(scope: Scope, import_id: UUID) -> Import:
         raise Forbidden
     if source.state in Import.LIVE:
         audit.record(scope, "import.undone", source)
+        ledger.record("import", scope.elder, source=source.pk)
         _begin(source)
     return source
 

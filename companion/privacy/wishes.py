@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from companion import intake
 from companion.privacy.models import Wish
 from companion.privacy.requests import find_request
-from core import clock, jobs, retraction
+from core import clock, jobs, ledger, retraction
 from core.access import COMPANION, Purpose, Scope, access_elder, refresh_live_calls
 from core.models import Conversation, Job, Mark, Speaker, Turn
 from core.overlays import masked
@@ -43,6 +43,8 @@ def cover(scope: Scope, wish: Wish, passages: Iterable[Passage], *, refresh: boo
         return
     kind = Mark.Kind.SEALED if wish.kind == Wish.Kind.SEAL else Mark.Kind.RETRACTED
     wish.marks.add(*retraction.hide(scope, new, kind))
+    terms = {"wish": wish.pk, "kind": wish.kind, "undo_until": wish.undo_until}
+    ledger.record("wish", scope.elder, **terms, passages=retraction.places(new))
     if wish.settled_at or not hidden:
         jobs.enqueue(SETTLE, scope.elder, wish.pk, run_after=max(wish.undo_until, clock.now()))
     if refresh:
@@ -58,6 +60,7 @@ def undoable(scope: Scope) -> QuerySet[Wish]:
 
 def undo(scope: Scope, wish: Wish) -> None:
     touched = list(Conversation.objects.filter(turns__marks__wishes=wish).distinct())
+    ledger.record("wish undone", scope.elder, wish=wish.pk)
     wish.marks.all().delete()
     if wish.asked_in and not wish.asked_by_id and (request := find_request(masked(wish.asked_in))):
         # The asking stays hidden, or extraction would obey it after all.

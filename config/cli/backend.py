@@ -19,6 +19,8 @@ from providers.processes import say
 
 CONNECT_SECONDS = 5
 MIGRATION_LOCK = int.from_bytes(b"weilu")
+UNFINISHED_RESTORE = "weilu_unfinished_restore"
+"""A table that is there from the loading of a backup until the later erasures have been reapplied."""
 
 
 def load_django() -> None:
@@ -60,10 +62,16 @@ def migrate() -> None:
     """Bring the database up to date. Commands that start together, on any machine, take turns."""
     with connect_directly() as guard:
         guard.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        refuse_unfinished_restore(guard)
         if pending_migrations():
             say("Bringing the database up to date...")
             with redirect_stdout(sys.stderr):
                 call_command("migrate", interactive=False, verbosity=0)
+
+
+def refuse_unfinished_restore(session: psycopg.Connection[Any]) -> None:
+    if session.execute("SELECT to_regclass(%s)", [UNFINISHED_RESTORE]).fetchall()[0][0]:
+        raise SetupError("A restore was interrupted, so erased words may be back. Run `weilu restore --replace` again.")
 
 
 def disconnect() -> None:

@@ -27,10 +27,12 @@ NEED_NO_SERVICES = {
 }
 # These work on the schema as they find it.
 LEAVE_SCHEMA_ALONE = {
+    "backup",
     "dbshell",
     "makemigrations",
     "migrate",
     "optimizemigration",
+    "restore",
     "showmigrations",
     "sqlmigrate",
     "squashmigrations",

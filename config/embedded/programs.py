@@ -20,6 +20,17 @@ def program(name: str) -> Path:
         raise SetupError(f"{error} DATABASE_URL and REDIS_URL can name servers of your own.") from None
 
 
+def client_program(name: str, major: int) -> Path:
+    """For a server of any version: what one version of pg_dump writes, an older server may not read."""
+    if major == POSTGRES_MAJOR:
+        return program(name)
+    prefix = cache_dir() / "programs" / f"postgresql-{major}"
+    try:
+        return programs.require(prefix, [f"postgresql {major}.*"], f"PostgreSQL {major}'s programs") / "bin" / name
+    except programs.NotInstalled as error:
+        raise SetupError(str(error)) from None
+
+
 def _prefix() -> Path:
     folder = cache_dir().resolve() / "programs"
     # PostgreSQL finds its own files by their full path, so its account has to be able to walk there.

@@ -27,6 +27,11 @@ class BeatingScheduler(Scheduler):
         for entry in self.schedule.values():
             entry.last_run_at = LONG_AGO
 
+    def close(self) -> None:
+        with suppress(redis.RedisError):
+            self.broker.delete(HEARTBEAT_KEY)
+        super().close()
+
     def tick(self, *args: Any, **kwargs: Any) -> float:
         with suppress(redis.RedisError):
             self.broker.set(HEARTBEAT_KEY, "alive", ex=3 * BEAT_SECONDS)

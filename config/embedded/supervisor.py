@@ -1,16 +1,19 @@
 """Keeps the processes of `weilu up` running, and gives up on one that keeps failing."""
 
 import os
+import shutil
 import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from config.embedded.lease import Lease
-from config.home import SetupError
+from config.home import SetupError, home
 from providers import processes
 
 MOST_DEATHS = 5
 WITHIN_SECONDS = 120
+ROOM_TO_START = 48 * 2**20
+"""Bytes. To recover, PostgreSQL may need new files of its write-ahead log, of 16 MiB each."""
 
 
 @dataclass(eq=False)
@@ -29,6 +32,7 @@ class Supervisor:
         self._leases = leases
         self._running: dict[Child, processes.Process] = {}
         self._deaths: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_DEATHS))
+        self._awaits_room = False
 
     def add(self, child: Child) -> None:
         self._running[child] = child.spawn()
@@ -39,7 +43,7 @@ class Supervisor:
 
     def revive(self) -> None:
         for lease in self._leases:
-            if not lease.is_alive():
+            if not lease.is_alive() and self._has_room():
                 self._note_death(lease.service.title, f"see {lease.log.parent}")
                 if lease.start() != os.environ[lease.service.variable]:
                     raise SetupError(f"{lease.service.title} lost its port to another program. Start Weilu again.")
@@ -52,6 +56,13 @@ class Supervisor:
 
     def stop(self) -> None:
         processes.stop(*self._running.values())
+
+    def _has_room(self) -> bool:
+        """A full disk must not end the web server too, which can still answer an emergency."""
+        was_waiting, self._awaits_room = self._awaits_room, shutil.disk_usage(home()).free < ROOM_TO_START
+        if self._awaits_room and not was_waiting:
+            processes.say(f"The disk that holds {home()} is full, and nothing is being saved. Make room on it.")
+        return not self._awaits_room
 
     def _note_death(self, title: str, detail: str) -> None:
         deaths = self._deaths[title]

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit
+from core import audit, ledger
 from core.access import Purpose, Scope, locked
 from core.errors import NotFound
 from core.models import User
@@ -76,6 +76,7 @@ def remove(scope: Scope, contact_id: UUID) -> None:
     contact = access_contact(scope, contact_id)
     notices.cancel(Delivery.objects.filter(channel__contact=contact, notice__confidential=False))
     audit.record(scope, "contact.removed", contact)
+    ledger.record_removal(scope.elder, contact)
     contact.delete()
 
 
@@ -100,6 +101,7 @@ def remove_channel(scope: Scope, contact_id: UUID, channel_id: UUID) -> None:
         raise NotFound
     notices.cancel(channel.deliveries.filter(notice__confidential=False))
     audit.record(scope, "channel.removed", channel)
+    ledger.record_removal(scope.elder, channel)
     channel.delete()
 
 

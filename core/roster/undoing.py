@@ -50,6 +50,7 @@ def undo(membership: Membership, roster_id: UUID) -> Undoing:
     Elder.objects.filter(pk__in=unused).delete()
     Family.objects.filter(pk__in=[elder.family_id for elder in doomed], elders=None).delete()
     _unused_wards(roster).delete()
+    ledger.record_removal(None, roster)
     roster.delete()
     return undoing
 

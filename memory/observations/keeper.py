@@ -48,11 +48,15 @@ def remove(scope: Scope, observation_id: UUID) -> None:
     if not may_remove(scope, observation):
         raise Forbidden
     audit.record(scope, "observation.deleted", observation)
+    discard(scope, observation)
+
+
+def discard(scope: Scope, observation: Observation) -> None:
+    """Call it under her lock."""
     ledger.record("observation", scope.elder, observation=observation.pk)
     if turn := observation.turn:
-        ledger.record("conversation", scope.elder, conversation=turn.conversation_id)
         retract(scope, [Passage(turn, 0, len(turn.text))], erase=False)
-    _delete(scope.elder, Observation.objects.filter(pk=observation_id))
+    _delete(scope.elder, Observation.objects.filter(pk=observation.pk))
     if turn:
         Conversation.objects.filter(pk=turn.conversation_id).delete()
     changes.note(scope.elder)

@@ -101,6 +101,7 @@ def delete(scope: Scope, photo_id: UUID) -> None:
     photo = reading.access_photo(scope, photo_id)
     photo.deleted_at = clock.now()
     photo.save()
+    ledger.record_change(scope.elder, photo, deleted_at=photo.deleted_at)
     refresh_live_calls(scope.elder)
     audit.record(scope, "photo.deleted", photo)
 
@@ -111,6 +112,7 @@ def restore(scope: Scope, photo_id: UUID) -> Photo:
     photo = reading.access_photo(scope, photo_id, deleted=True)
     photo.deleted_at = None
     photo.save()
+    ledger.record_change(scope.elder, photo, deleted_at=None)
     audit.record(scope, "photo.restored", photo)
     return photo
 
@@ -134,7 +136,7 @@ def follow_merge(kept: StoryThread, gone: StoryThread) -> None:
 
 def _erase(doomed: QuerySet[Photo]) -> None:
     for photo in doomed.select_related("elder").select_for_update(of=["self"]):
-        ledger.record("photo", photo.elder, photo=photo.pk)
+        ledger.record_removal(photo.elder, photo)
         photos.discard([photo.image.name or ""])
         photo.delete()
 

@@ -85,7 +85,7 @@ def remove(scope: Scope, addition_id: UUID) -> None:
     if not may_remove(scope, addition):
         raise Forbidden
     audit.record(scope, "addition.removed", addition)
-    ledger.record("addition", scope.elder, addition=addition.pk)
+    ledger.record_removal(scope.elder, addition)
     delete(Addition.objects.filter(pk=addition.pk))
 
 

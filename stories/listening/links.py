@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from core import audit, clock, site
+from core import audit, clock, ledger, site
 from core.access import COMPANION, PURPOSES, Purpose, Scope, access_elder, locked, refresh_live_calls
 from core.errors import Forbidden, NotFound
 from core.models import Consent
@@ -124,7 +124,9 @@ def revoke(scope: Scope, thread_id: UUID) -> None:
     """For good, printed codes included. A merged story loses the links of both its parts."""
     scope = _sharing(scope)
     thread = reading.access_thread(scope, thread_id)
-    if _links(scope).filter(revision__thread=thread, revoked_at=None).update(revoked_at=clock.now()):
+    standing = _links(scope).filter(revision__thread=thread, revoked_at=None)
+    ledger.record_change(scope.elder, standing, revoked_at=clock.now())
+    if standing.update(revoked_at=clock.now()):
         refresh_live_calls(scope.elder)
         audit.record(scope, "voice_link.revoked", thread)
 

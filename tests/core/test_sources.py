@@ -16,6 +16,7 @@ from stories import reading as stories
 from stories import review as story_review
 from tests.support.database import everything_stored
 from tests.support.factories import ElderFactory, caregiver, companion_scope, remembered, talk, told, whole
+from tests.support.ledger import ledgered
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_sealing_hides_the_words_and_all_that_cites_them(mother, scope):
     assert [memory.content for memory in memories.current(companion_scope(mother))] == ["我爱喝龙井。"]
 
 
-def test_retraction_rebuilds_a_story_without_the_words(mother, scope, settings):
+def test_retraction_rebuilds_a_story_without_the_words(mother, scope):
     thread = told(mother, "偷瓜", "那年夏天我们下河摸鱼。", "还偷了邻村的瓜。")
     sentences = [story_review.Wording(s.text + "真的。", s.pk) for s in stories.sentences(scope, thread.latest_id)]
     story_review.revise(scope, thread.pk, version=thread.version, title="偷瓜", sentences=sentences)
@@ -77,7 +78,7 @@ def test_retraction_rebuilds_a_story_without_the_words(mother, scope, settings):
 
     assert list(stories.texts(scope, stories.threads(scope)).values()) == ["那年夏天我们下河摸鱼。真的。"]
     assert "瓜" not in everything_stored()
-    assert str(turn.pk) in settings.ERASURE_LEDGER.read_text()
+    assert str(turn.pk) in ledgered()
 
 
 def test_a_fact_said_on_two_days_outlives_one_of_them(mother, scope):

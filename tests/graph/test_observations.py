@@ -20,6 +20,7 @@ from tests.graph.conftest import scope_for, settle
 from tests.portal.family import url
 from tests.support.factories import ElderFactory, caregiver, companion_scope, remembered, told
 from tests.support.furnishings.graph import picture
+from tests.support.ledger import ledgered
 from tests.support.openai_server import OpenAIServer
 
 LIN = Elder(name="林秀英", address="林奶奶")
@@ -145,7 +146,7 @@ def test_the_vision_model_reads_a_photo_only_with_consent(mother, daughter, api,
 
 
 def test_a_photo_is_upright_and_placeless_and_its_file_goes_with_it(
-    mother, browser, settings, django_capture_on_commit_callbacks
+    mother, browser, django_capture_on_commit_callbacks
 ):
     exif = Image.Exif()
     exif[0x0112], exif[0x8825] = 6, {1: "N", 2: (31.0, 13.0, 49.0)}
@@ -158,7 +159,7 @@ def test_a_photo_is_upright_and_placeless_and_its_file_goes_with_it(
         browser.post(url("delete_observation", mother, observation.pk))
     callbacks[0]()
     assert not default_storage.exists(observation.photo.name)
-    assert str(observation.pk) in settings.ERASURE_LEDGER.read_text()
+    assert str(observation.pk) in ledgered()
 
 
 def test_a_refused_photo_loses_no_words(mother, browser):

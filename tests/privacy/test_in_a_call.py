@@ -2,7 +2,6 @@
 
 import json
 
-from django.conf import settings
 from django.db import transaction
 
 from companion import intake, subtitles
@@ -16,6 +15,7 @@ from memory import reading
 from opsconfig.releases import persona_for
 from tests.privacy.conftest import Tablet, after_the_undo_period, readable
 from tests.support.factories import companion_scope, remembered
+from tests.support.ledger import ledgered
 
 
 def stored():
@@ -28,7 +28,7 @@ def test_what_she_has_forgotten_is_hidden_at_once_then_erased_and_no_rerun_resto
     assert "忘掉了" in reply and "30分钟" in reply
     assert "老李" not in readable(daughter, mother) and "老李" in stored()
     after_the_undo_period(mother)
-    assert "老李" not in stored() and '"span"' in settings.ERASURE_LEDGER.read_text()
+    assert "老李" not in stored() and '"span"' in ledgered()
     for conversation in mother.conversations.all():
         conversation.extraction_runs.all().delete()
         jobs.enqueue(intake.EXTRACT, mother, conversation.pk)

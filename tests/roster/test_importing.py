@@ -23,6 +23,7 @@ from tests.portal.family import url
 from tests.roster.files import ID_NUMBERS, ROWS, as_text, as_xlsx
 from tests.support.database import everything_stored
 from tests.support.factories import UserFactory, caregiver, talk
+from tests.support.ledger import ledgered
 
 
 @pytest.fixture
@@ -102,7 +103,7 @@ def test_a_later_roster_adds_only_who_is_new(home):
     assert outcomes(home, "姓名,生日,房号\n陈秀英,1939.1.2,7\n陈秀英,1939.3.4,8") == ["error", "error"]
 
 
-def test_undoing_spares_whoever_is_in_use(home, portal, settings):
+def test_undoing_spares_whoever_is_in_use(home, portal):
     roster = imported(home, "姓名,病区\n王芳,一区\n李明,二区\n张英,二区\n赵福,三区")
     wang, li, zhao = (Elder.objects.get(name=name) for name in ("王芳", "李明", "赵福"))
     consents.grant(access_elder(home.matron.user, wang.pk, Purpose.MANAGE), "conversations", basis="own")
@@ -114,8 +115,7 @@ def test_undoing_spares_whoever_is_in_use(home, portal, settings):
     assert [(one.name, one.has_talked) for one in undone.staying] == [("王芳", True), ("李明", False)]
     assert set(Elder.objects.all()) == {wang, li} and Turn.objects.get().text == "我老家在宁波。"
     assert {ward.name for ward in Ward.objects.all()} == {"二楼东区", "一区", "二区"}
-    with open(settings.ERASURE_LEDGER, encoding="utf-8") as ledger:
-        assert str(zhao.pk) in ledger.read()
+    assert str(zhao.pk) in ledgered()
 
 
 def test_only_whoever_runs_the_home_and_uploaded_it(home, portal, daughter):

@@ -1,0 +1,1 @@
+"""Backing up the database and media to one file, and restoring from it."""

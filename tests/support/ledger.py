@@ -1,0 +1,9 @@
+import json
+
+from core import ledger
+
+
+def ledgered():
+    """The ledger's text. A test's transaction never commits, so its entries are copied out here."""
+    ledger.copy_out()
+    return json.dumps(list(ledger.entries()))
