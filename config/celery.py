@@ -4,6 +4,8 @@ import os
 
 from celery import Celery
 
+from providers.viking import settings as viking
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 app = Celery("weilu")
@@ -25,3 +27,6 @@ app.conf.beat_schedule = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in SECONDS_BETWEEN_RUNS.items()
 }
+if viking.usable():
+    sync = "memory.viking.tasks.sync"
+    app.conf.beat_schedule[sync] = {"task": sync, "schedule": 5, "options": {"expires": 5, "queue": "sync"}}

@@ -8,7 +8,7 @@ import core.clock
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("core", "0003_jobs_about_no_one"),
+        ("core", "0004_quotas_and_rounds"),
     ]
 
     operations = [
