@@ -41,7 +41,8 @@ def attribute(run: Sequence[Clause], kind: str, earlier: Sequence[Clause]) -> At
             return Attributed(run)
         return None if leading and leading.subject.kind == "outsider" else _whose_health(run, earlier)
     mention = leading.subject.mention
-    if kind in (*HEALTH, "event", "plan") and _acts_on_her(leading, mention):
+    is_her_visitor = kind == "plan" and leading.has("someone_coming")
+    if is_her_visitor or (kind in (*HEALTH, "event", "plan") and _acts_on_her(leading, mention)):
         return Attributed(run)
     if leading.subject.kind == "other":
         return Attributed(run, _Person(leading, mention).name)

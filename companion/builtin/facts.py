@@ -130,7 +130,7 @@ def _complains(clause: Clause, last: Clause) -> bool:
 def _contrasts(clause: Clause, last: Clause, leads_on: bool) -> bool:
     """老郑啊，不是师傅，是同事: each part needs the others."""
     return (clause.has("contrasting") and (leads_on or not clause.has("me") or clause.has("relation"))) or (
-        last.has("contrasting") and clause.has("leaning")
+        (last.has("contrasting") or last.has("not_that")) and clause.has("leaning")
     )
 
 

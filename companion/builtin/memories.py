@@ -61,7 +61,7 @@ def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]
 def _judged(
     runs: Sequence[Sequence[Clause]], told: set[Clause], openings: set[Clause]
 ) -> Iterator[tuple[Sequence[Clause], tuple[str, float]]]:
-    runs = [run for run in runs if any(map(_says_something, run))]
+    runs = [run for run in runs if any(map(_says_something, run)) and not all(map(_only_owns_up, run))]
     for run, (whole, _) in zip(runs, classifiers().classify([fold(join(run).text) for run in runs]), strict=True):
         scores = Scores({kind: (whole[kind] + head(run).scores[kind]) / 2 for kind in whole})
         is_told = not told.isdisjoint(run)
@@ -72,6 +72,15 @@ def _judged(
 
 def _is_her_past(clause: Clause) -> bool:
     return clause.subject.kind == "self" and clause.has("past") and _says_something(clause)
+
+
+def _only_owns_up(clause: Clause) -> bool:
+    """That she got something wrong is no fact of her life."""
+    found = clause.lexicon["correcting"].search(clause.folded)
+    if found is None or clause.has("number"):
+        return False
+    rest = clause.lexicon["time"].sub("", clause.folded[: found.start()] + " " + clause.folded[found.end() :])
+    return not clause.lexicon.content_words(rest)
 
 
 def _says_something(clause: Clause) -> bool:
@@ -145,6 +154,8 @@ def _plainly(run: Sequence[Clause], scores: Scores) -> str:
     def says(pattern: str) -> bool:
         return any(clause.has(pattern) for clause in run)
 
+    if says("someone_coming") and says("future") and not says("past"):
+        return "plan"
     if run[0].has("medicine_topic") and any(clause.has("dosing") for clause in run[1:]):
         return "medication"
     if run[0].has("sore_spot") and len(run) > 1 and not says("past") and scores.of(*HEALTH) > FAINT:
@@ -203,6 +214,8 @@ def _propose(run: Sequence[Clause], kind: str, sure: float, earlier: Sequence[Cl
         statement = replace(statement, text=rest[:1].upper() + rest[1:])
     if found.subject and kind in ("preference", "habit", "profile"):
         kind = "family"
+    if _is_errand(run, earlier):
+        kind = "plan"
     passing = _is_passing(kind, fold(statement.text), run[0])
     return MemoryProposal(
         statement,
@@ -214,6 +227,13 @@ def _propose(run: Sequence[Clause], kind: str, sure: float, earlier: Sequence[Cl
         importance=round(IMPORTANCE.get(kind, 0.5) - 0.2 * passing - 0.2 * bool(found.subject and kind in HEALTH), 2),
         passing=passing,
     )
+
+
+def _is_errand(run: Sequence[Clause], earlier: Sequence[Clause]) -> bool:
+    """提醒我买礼物 is still to be done. The asking may have been cut off as a clause of its own."""
+    asking = [clause for clause in earlier[-1:] if clause.sentence == run[0].sentence]
+    said, lexicon = fold("".join(clause.said for clause in (*asking, *run))), run[0].lexicon
+    return lexicon.has("asking_reminder", said) and not (lexicon.has("regular", said) or lexicon.has("medicine", said))
 
 
 def _time_phrase(run: Sequence[Clause]) -> str:

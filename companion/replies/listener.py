@@ -54,6 +54,8 @@ def _answer_request(call: Call) -> str:
         return _accept_correction(call)
     if call.intent is Intent.REMEMBER or (call.intent is Intent.NONE and _asks_only_for_plans(call)):
         return remembering.answer(call)
+    if call.intent is Intent.NONE and call.line.has("listening.brevity") and not call.line.has("echo.retelling"):
+        return call.always("brevity")
     if call.intent is Intent.LOOK_UP and (known := _from_library(call)):
         return known
     return call.always(call.intent) if call.intent in _STOCK_ANSWERS else ""
@@ -119,6 +121,8 @@ def _answer_question(call: Call) -> str:
         return call.always("deciding")
     if known := remembering.answer_if_known(call) or _from_library(call):
         return known
+    if line.has("listening.of_herself") and not may_concern_itself(line):
+        return call.always("not_told")
     # Any question that it cannot place may have been about itself, so the first such answer says what it is.
     has_said_so = any(parse(reply, call.language).has("identity_cues.admitting") for reply in call.replies)
     return call.always("only_an_ai" if may_concern_itself(line) or not has_said_so else "cannot_answer")

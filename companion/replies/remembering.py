@@ -123,6 +123,8 @@ def _answers(call: Call, fact: Fact, about_plans: bool) -> bool:
     told = _parsed(call, fact)
     if told.has("listening.secret") or spoken_length(fact.text) > _LONGEST_ANSWER or call.is_off_limits(fact.text):
         return False
+    if call.line.has("listening.errands"):
+        return fact.category == "plan"
     if about_plans:
         return fact.category == "plan" or bool(read(fact.text).lexicon.recurring.search(told.folded))
     people = {term for term in keywords(call.moment.text) if term.startswith(SYNONYM_MARK)}

@@ -63,3 +63,15 @@ def test_the_gate_refuses_a_change_that_her_words_do_not_show():
     passed, rejections = check(Extraction(memories=(proposal,)), dialogue("我爱喝茶"))
     assert [(memory.change, memory.replaces) for memory in passed.memories] == [("", "")]
     assert [rejection.reason for rejection in rejections] == ["change"]
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("上回我说错了，老周不是我邻居，是我同学。", "老周不是我邻居，是我同学"),
+        ("小敏不是我孫女，是我外孫女。", "小敏不是我孫女，是我外孫女"),
+        ("I got that wrong yesterday, Joan isn't my cousin, she's my aunt.", "Joan isn't my cousin, she's my aunt"),
+    ],
+)
+def test_a_correction_keeps_its_right_half_and_not_her_owning_up(said, kept):
+    assert [text for text, _change, _replaces in checked(said)] == [kept]

@@ -188,3 +188,10 @@ def test_a_fact_in_pieces_passes_the_gate_whole(turns, text):
 def test_a_question_with_no_subject_is_not_about_her_after_talk_of_another():
     found = extract("我女儿爱吃汤圆。", "companion: 是喜欢芝麻的，还是花生的？", "芝麻的。").memories
     assert not [memory for memory in found if memory.about == "self"]
+
+
+@pytest.mark.parametrize(
+    "said", ["你下回提醒我给孙子买生日礼物。", "下星期二有人来装宽带。", "Remind me to post the card."]
+)
+def test_an_errand_or_a_caller_to_come_is_a_plan(said):
+    assert [memory.category for memory in extract(said).memories] == ["plan"]

@@ -201,3 +201,36 @@ def test_every_language_has_the_same_lines_in_its_own_script():
 async def test_it_says_what_it_is_beside_other_things_when_doubted_and_when_at_a_loss(language, lines):
     replies = await Talk(language).say_all(*lines)
     assert re.search("AI|人工智能|程序|program", replies[-1])
+
+
+PILLS = fact("我每天早上吃一片降压药", "medication")
+VISITS = fact("我女儿每个星期六来看我", "family")
+
+
+@pytest.mark.parametrize(
+    ("language", "memory", "line", "expected"),
+    [
+        ("zh-Hans", PILLS, "我吃的什么药啊？", "降压药"),
+        ("zh-Hans", VISITS, "我女儿星期几来啊？", "星期六"),
+        ("zh-Hant", fact("我孫子買了平板電腦給我", "family"), "孫子買的那個東西叫什麼來著", "平板電腦"),
+        ("en", fact("I take aspirin tablets every morning", "medication"), "Which tablets do I take?", "aspirin"),
+        ("en", fact("My daughter visits on Saturdays", "family"), "When does my daughter come?", "Saturdays"),
+        ("zh-Hans", VISITS, "我吃的什么药啊？", "没有记录"),
+    ],
+)
+async def test_a_question_about_her_own_life_is_answered_from_what_she_told(language, memory, line, expected):
+    assert expected in await Talk(language, [memory]).say(line)
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "key"),
+    [
+        ("zh-Hans", "后来的事明天再说吧，我累了。", "postpone"),
+        ("en", "I'll tell you the rest tomorrow, I'm a bit tired.", "postpone"),
+        ("zh-Hans", "你以后说话短一点，我不爱听长的。", "brevity"),
+        ("zh-Hant", "講話簡短一點好不好", "brevity"),
+        ("en", "Please keep your answers short.", "brevity"),
+    ],
+)
+async def test_a_wish_about_the_talk_itself_is_acknowledged(language, line, key):
+    assert fold(await Talk(language).say(line)) in [fold(text) for text in phrasebook(language).lines[key]]
