@@ -34,6 +34,7 @@ class Theirs(IntEnum):
     SESSION_STARTED = 150
     SESSION_FINISHED = 152
     SESSION_FAILED = 153
+    USAGE = 154
     CONFIG_UPDATED = 251
     SENTENCE_STARTED = 350
     AUDIO = 352
@@ -121,6 +122,8 @@ class Doubao(Wire):
                 self.finished = True
             case Theirs.CONNECTION_FAILED | Theirs.SESSION_FAILED | Theirs.DIALOGUE_FAILED:
                 raise refusal(fields.get("status_code", event))
+            case Theirs.USAGE:
+                self.bill(fields.get("usage"))
             case Theirs.CONFIG_UPDATED:
                 yield Updated(accepted=True)
             case Theirs.SPEECH_STARTED:

@@ -63,6 +63,7 @@ class _Family(JsonWire):
                 yield from self.audio_delta(string(event, "response_id"), event)
             case "response.done":
                 response = nested(event, "response")
+                self.bill(response.get("usage"))
                 if response.get("status") == "failed":
                     raise refusal(nested(nested(response, "status_details"), "error").get("code"))
                 yield from self.done(string(response, "id"))

@@ -12,7 +12,8 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus
 
-from providers.ports import SAMPLE_RATE, ProviderError, Samples, Unavailable
+from providers import metering
+from providers.ports import SAMPLE_RATE, ProviderError, Samples, Unavailable, Unreadable
 from providers.realtime.doubao import Doubao
 from providers.realtime.doubao3 import Doubao3
 from providers.realtime.openai import OpenAI, Qwen
@@ -102,6 +103,7 @@ class _Session:
         whole = len(data) - len(data) % size
         for start in range(0, whole, size):
             self._wire.audio(data[start : start + size])
+        self._wire.unbilled["audio_in_tokens"] += whole / 2 / self._wire.input_rate
         self._pcm = data[whole:]
 
     def end_turn(self) -> None:
@@ -128,6 +130,7 @@ class _Session:
                     await asyncio.wait_for(self._leave(), LEAVE_SECONDS)
         finally:
             self._abort()
+            self._wire.bill_the_rest()
         if self._sender:
             await asyncio.wait([self._sender])
 
@@ -177,6 +180,8 @@ class _Session:
             self._fail(error)
 
     def _fail(self, error: Exception) -> ProviderError:
+        if not (self._failure or self._closed):
+            metering.report(metering.Failed("realtime", self._vendor.model, _reason(error)))
         self._failure = self._failure or _safe(self._vendor.name, error)
         self._abort()
         return self._failure
@@ -186,6 +191,14 @@ class _Session:
         if self._sender:
             self._sender.cancel()
             self._socket.transport.abort()
+
+
+def _reason(error: Exception) -> metering.Reason:
+    if isinstance(error, InvalidStatus):
+        return metering.reason_for(error.response.status_code)
+    if isinstance(error, ProviderError):
+        return "unreadable" if isinstance(error, Unreadable) else "server"
+    return "timeout" if isinstance(error, TimeoutError) else "connection"
 
 
 def _safe(name: str, error: Exception) -> ProviderError:

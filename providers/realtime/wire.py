@@ -2,15 +2,17 @@
 
 import base64
 import json
+import math
 import re
 from abc import ABC, abstractmethod
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 from uuid import uuid4
 
 import numpy as np
 
+from providers import metering
 from providers.ports import SAMPLE_RATE, Speech, Unavailable, Unreadable
 from providers.realtime.port import REPLY_RATE, Committed, Event, Opening, ReplyAudio, ReplyDone, Transcript
 from providers.realtime.settings import Vendor
@@ -18,6 +20,8 @@ from providers.realtime.settings import Vendor
 MAX_MESSAGE_BYTES = 2**20
 PACKET_MS = 20
 SILENCE_MARGIN_MS = 300
+TOKENS_A_SECOND: metering.Amounts = {"audio_in_tokens": 10, "audio_out_tokens": 25}
+"""A rough rate, for audio whose usage no vendor stated."""
 Fields = dict[str, Any]
 
 
@@ -36,6 +40,9 @@ class Wire(ABC):
         """The reply that the vendor is still making."""
         self.committed: deque[str] = deque(maxlen=64)
         self._voiced, self._voiced_bytes, self._odd_byte = "", 0, b""
+        self.unbilled = defaultdict[metering.Unit, float](float)
+        """Seconds of audio since the vendor last stated its usage."""
+        self._states_usage = False
 
     @property
     def url(self) -> str:
@@ -89,12 +96,28 @@ class Wire(ABC):
         if reply != self._voiced:
             self._voiced, self._voiced_bytes, self._odd_byte = reply, 0, b""
         self._voiced_bytes += len(pcm)
+        self.unbilled["audio_out_tokens"] += len(pcm) / 2 / REPLY_RATE
         pcm = self._odd_byte + pcm
         whole = len(pcm) - len(pcm) % 2
         self._odd_byte = pcm[whole:]
         if whole:
             samples = (np.frombuffer(pcm[:whole], "<i2") / 32768).astype(np.float32)
             yield ReplyAudio(reply, Speech(samples, REPLY_RATE))
+
+    def bill(self, usage: object) -> None:
+        if amounts := metering.read(usage):
+            self.unbilled.clear()
+            self._states_usage = True
+            metering.report(metering.Spent("realtime", self.vendor.model, amounts))
+
+    def bill_the_rest(self) -> None:
+        """A reply that the end of the session cut off, or everything if the vendor states no usage."""
+        if self._states_usage:
+            self.unbilled.pop("audio_in_tokens", None)
+        amounts = {unit: math.ceil(seconds * TOKENS_A_SECOND[unit]) for unit, seconds in self.unbilled.items()}
+        self.unbilled.clear()
+        if any(amounts.values()):
+            metering.report(metering.Spent("realtime", self.vendor.model, amounts, estimated=True))
 
     def voiced_ms(self, reply: str) -> int:
         return self._voiced_bytes // 2 * 1000 // REPLY_RATE if reply == self._voiced else 0
