@@ -49,6 +49,7 @@ Kind = Literal[
     "staff",
     "removal",
     "change",
+    "viking",
 ]
 """`config.backup.reapplying` knows how to do each again."""
 Entry = dict[str, Any]

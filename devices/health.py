@@ -12,6 +12,7 @@ from companion.grounding.secrets import find_secrets
 from companion.privacy import requests
 from companion.replies.intents import detect
 from companion.safety.detection import detector
+from devices import draining
 from memory.ranking import terms
 from memory.reconciling import signals
 from providers import registry, text
@@ -31,6 +32,8 @@ def start_warming() -> None:
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     parts = {"database": _database_answers(), "models": warm.is_set()}
+    if draining.is_draining():
+        return JsonResponse(parts | {"draining": True}, status=503)
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)
 
 

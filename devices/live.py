@@ -4,7 +4,10 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from uuid import UUID
+from uuid import UUID, uuid4
+
+PROCESS = uuid4()
+"""A device's row names the process that took its latest call, so that any other gives way."""
 
 _calls: list[tuple[UUID, Callable[[], object]]] = []
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 from companion.voice.line import Ending
+from devices import draining
 
 logger = logging.getLogger(__name__)
 
@@ -24,13 +25,8 @@ Post = Callable[[bytes | str | None], None]
 """Queues a frame without waiting. None closes the socket."""
 
 
-class SocketEdge(Protocol):
+class SocketEdge(draining.Drainable, Protocol):
     def receive(self, frame: bytes | str) -> None: ...
-
-    def hang_up(self, ending: Ending) -> None: ...
-
-    def close(self, ending: Ending) -> None:
-        """The call is over: post any last frames, then None."""
 
 
 AnyEdge = TypeVar("AnyEdge", bound=SocketEdge)
@@ -49,7 +45,8 @@ async def serve(
     edge = new_edge(outbox.put_nowait)
 
     async def converse() -> None:
-        edge.close(await call(edge))
+        with draining.held(edge):
+            edge.close(await call(edge))
 
     reading = asyncio.create_task(_read(receive, edge))
     finishing = [asyncio.create_task(converse()), asyncio.create_task(_write(outbox, send))]

@@ -50,6 +50,7 @@ class Ending(StrEnum):
     REVOKED = "revoked"
     OVERLOADED = "overloaded"
     FAILED = "failed"
+    RESTARTING = "restarting"
 
 
 @dataclass(frozen=True)

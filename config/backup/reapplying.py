@@ -21,6 +21,7 @@ from memory import changes, forgetting
 from memory.models import Deletion, Memory
 from memory.observations import keeper as observations
 from memory.observations.models import Observation
+from memory.viking import identities
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ def reapply(brought: Iterable[Entry] = ()) -> Outcome:
         except Exception:  # the others must still be made
             logger.exception("Ledger entry %s could not be reapplied", entry["id"])
             failed.append(entry["id"])
+    identities.recheck_all()
     return Outcome(len(lacking) - len(failed), failed)
 
 
@@ -149,6 +151,8 @@ BY_ROW: dict[str, Callable[[Entry], None]] = {
     "staff": _staff,
     "removal": _removal,
     "change": _change,
+    # It lists whom Viking has been told of, and `identities.recheck_all` reads it.
+    "viking": lambda entry: None,
 }
 BY_ELDER: dict[str, Callable[[Scope, Entry], None]] = {
     "elder": lambda scope, entry: personal_data.wipe_elder(scope.elder),

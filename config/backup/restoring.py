@@ -18,7 +18,6 @@ from config.cli import backend
 from config.home import SetupError
 from core import ledger
 from memory.search.models import Entry as SearchEntry
-from memory.viking import identities
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,6 @@ def restore(source: IO[bytes], leave: Leave, brought: Iterable[ledger.Entry] = (
         _forget_transactions()
         session.execute("SET client_min_messages = error; ANALYZE")
         reapplied = reapplying.reapply(entries)
-        identities.recheck_all()
         strays = media.remove_strays(session)
         session.execute(f"DROP TABLE {backend.UNFINISHED_RESTORE}")
     return Restored(described, had_ledger, reapplied, files, strays)

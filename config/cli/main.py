@@ -6,25 +6,26 @@ import sys
 from types import FrameType
 from typing import NoReturn
 
-from config.cli import manage, up
+from config.cli import manage, roles, up
 from config.cli.redaction import redacted
 from config.cli.translations import compile_translations
 from config.home import SetupError, load_environment
 from providers.processes import say
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+SERVERS = {"up": up.run, **roles.COMMANDS}
 
 
 def main() -> NoReturn:
     arguments = sys.argv[1:]
-    serving = arguments[:1] == ["up"]
-    _stop_on_signals(serving)
+    server = SERVERS.get(arguments[0]) if arguments else None
+    _stop_on_signals(serving=server is not None)
     try:
         load_environment()
         os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
         compile_translations()
-        if serving:
-            up.run(arguments[1:])
+        if server:
+            server(arguments[1:])
         else:
             manage.run(arguments)
     except (SetupError, OSError) as error:

@@ -38,7 +38,9 @@ LEAVE_SCHEMA_ALONE = {
     "squashmigrations",
 }
 HELP = {"help", "--help", "-h"}
-USAGE = "weilu up [--port N] [--host ADDRESS] [--demo]   starts Weilu. It also has these commands:"
+USAGE = """weilu up [--port N] [--host ADDRESS] [--demo]   starts Weilu.
+weilu web | worker QUEUE... | scheduler         starts one part of it, for more than one machine.
+It also has these commands:"""
 
 
 def run(arguments: list[str]) -> None:

@@ -7,6 +7,7 @@ import os
 import socket
 import subprocess
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from typing import BinaryIO
 
@@ -32,7 +33,7 @@ def run(arguments: list[str]) -> None:
     with ExitStack() as stack:
         stack.enter_context(_only_launcher())
         children_lock = stack.enter_context(_outlast_earlier_children())
-        listener = stack.enter_context(_bind(options.host, options.port))
+        listener = stack.enter_context(bind(options.host, options.port))
         host, port = listener.getsockname()
         host = LOOPBACK if host == EVERY_ADDRESS else host
         address = f"http://{host}:{port}"
@@ -48,7 +49,7 @@ def run(arguments: list[str]) -> None:
         supervisor = Supervisor(leases)
         stack.callback(supervisor.stop)
         supervisor.add(web)  # it loads its code while the database is readied
-        welcome = _ready(address, options.demo, locks)
+        welcome = await_child("config.cli.readying", address, *(["--demo"] if options.demo else []), locks=locks)
         supervisor.go_ahead()
         _await_health(host, port, supervisor)
         # Only now, so as not to slow the loading of the models. Their jobs wait in the database.
@@ -66,15 +67,22 @@ def run(arguments: list[str]) -> None:
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser("weilu up", description="Start Weilu, with its database, broker and workers.")
+    add_address(parser)
+    parser.add_argument("--demo", action="store_true", help="add an invented family to look around")
+    return parser.parse_args(arguments)
+
+
+def add_address(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--port", type=int, default=DEFAULT_PORT, metavar="N", help="default: %(default)s; 0 takes any free port"
+        "--port", type=_port, default=DEFAULT_PORT, metavar="N", help="default: %(default)s; 0 takes any free port"
     )
     parser.add_argument("--host", default=LOOPBACK, metavar="ADDRESS", help="the IPv4 address to listen on")
-    parser.add_argument("--demo", action="store_true", help="add an invented family to look around")
-    options = parser.parse_args(arguments)
-    if not 0 <= options.port <= 65535:
-        parser.error("--port must be between 0 and 65535")
-    return options
+
+
+def _port(written: str) -> int:
+    if not (written.isdecimal() and int(written) <= 65535):
+        raise argparse.ArgumentTypeError("must be between 0 and 65535")
+    return int(written)
 
 
 def _only_launcher() -> BinaryIO:
@@ -95,7 +103,7 @@ def _outlast_earlier_children() -> BinaryIO:
     raise SetupError(f"Processes of the last run will not stop. `fuser -v {path}` lists them.")
 
 
-def _bind(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int) -> socket.socket:
     """Bound before anything slow starts, and kept across restarts of the web server, which listens on it."""
     listener = socket.socket()
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -109,21 +117,19 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _ready(address: str, demo: bool, locks: list[int]) -> str:
-    arguments = [address, "--demo"] if demo else [address]
-    child = processes.spawn(
-        "config.cli.readying", *arguments, environment=WITHOUT_POOL, inherit=locks, output=subprocess.PIPE
-    )
+def await_child(module: str, *arguments: str, locks: Sequence[int] = ()) -> str:
+    """Returns what it printed."""
+    child = processes.spawn(module, *arguments, environment=WITHOUT_POOL, inherit=locks, output=subprocess.PIPE)
     assert child.stdout
     try:
         with child.stdout as output:
-            welcome = output.read().decode(errors="replace")
+            printed = output.read().decode(errors="replace")
         failed = child.wait()
     finally:
         processes.stop(child)
     if failed:
         raise SetupError("Weilu did not start, for the reason above.")
-    return welcome
+    return printed
 
 
 def _await_health(host: str, port: int, supervisor: Supervisor) -> None:

@@ -1,4 +1,4 @@
-"""Daphne, on the socket that `weilu up` bound. It has size limits, and no access log: an address can hold a token."""
+"""Daphne, on a socket that is bound already. It has size limits, and no access log: an address can hold a token."""
 
 import gc
 import logging
@@ -15,7 +15,9 @@ from daphne import http_protocol, ws_protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from config.embedded.stopping import Stopper
 from core import uploads
+from devices import draining
 from providers.processes import end_with_parent
 
 # Above the calls' own limit, so that they can answer an oversized message with a clear error.
@@ -54,7 +56,10 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
             super().handleContentChunk(data)
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
-        if not self.refused:
+        if draining.is_draining() and self.getHeader(b"upgrade"):
+            # A new call. Given no answer at all, a proxy that has not yet seen /healthz turn tries another process.
+            self.channel.transport.abortConnection()
+        elif not self.refused:
             super().requestReceived(command, path, version)
 
     def _refuse(self) -> None:
@@ -106,30 +111,42 @@ def _is_no_health_probe(record: logging.LogRecord) -> bool:
     return (path, getattr(record, "status_code", None)) != ("/healthz", 503)
 
 
-def main() -> None:
-    may_go_ahead = end_with_parent()
+def load() -> None:
+    """All that needs no database."""
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     django.setup()
     import_string("config.urls.urlpatterns")
-    may_go_ahead.wait()
+
+
+def serve(listener: socket.socket, drain_seconds: float) -> None:
     application = import_string("config.asgi.application")
     # Its warnings about slow requests quote their addresses.
     logging.getLogger("daphne.server").setLevel(logging.ERROR)
     logging.getLogger("django.request").addFilter(_is_no_health_probe)
     http_protocol.WebRequest = BoundedRequest
     ws_protocol.WebSocketFactory.protocol = BoundedSocket
-    listener = socket.socket(fileno=int(sys.argv[1]))
     settings.ALLOWED_HOSTS.extend(own_addresses(listener.getsockname()[0]))
     listener.listen()
     listener.setblocking(False)
-    Server(
+    server = Server(
         application,
         endpoints=[f"fd:fileno={listener.detach()}"],
         websocket_max_message_size=MAX_MESSAGE_BYTES,
         websocket_max_frame_size=MAX_MESSAGE_BYTES,
         server_name="weilu",
-    ).run()
+        signal_handlers=False,
+    )
+    server.ready_callable = Stopper(server, drain_seconds).listen
+    server.run()
+
+
+def main() -> None:
+    may_go_ahead = end_with_parent()
+    load()
+    may_go_ahead.wait()
+    # There is no other process to take over, so calls end at once, with their last words kept.
+    serve(socket.socket(fileno=int(sys.argv[1])), drain_seconds=0)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ class BrowserEdge:
         self._tone_is_due = True
         self._unconfirmed_bytes = 0
         self.has_voice = False
+        self.is_quiet = False
 
     def receive(self, frame: bytes | str) -> None:
         if not (self._closed or self._allowance.covers(frame)):
@@ -86,6 +87,7 @@ class BrowserEdge:
         if isinstance(event, Caption):
             self._say("heard", text=event.text, typed=event.typed)
         elif isinstance(event, State):
+            self.is_quiet = event is State.LISTENING
             self._say("state", state=event)
         elif isinstance(event, Manner):
             self._manner = event

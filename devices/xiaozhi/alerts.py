@@ -18,6 +18,7 @@ _ALERTS = {
     Notice.REPLY_FAILED: (_("I heard you, but could not answer just now. Please go on."), "sad"),
     Ending.OVERLOADED: (_TRY_LATER, "sad"),
     Ending.FAILED: (_TRY_LATER, "sad"),
+    Ending.RESTARTING: (_("I need a moment’s rest. Wake me again, and we will carry on."), "neutral"),
     Ending.REVOKED: (_("This device’s pairing has changed. If it shows a code, give that to your family."), "neutral"),
 }
 

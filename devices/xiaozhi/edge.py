@@ -51,6 +51,10 @@ class XiaozhiEdge:
         self._loudness = 0
         self._request_ids = count(1)
 
+    @property
+    def is_quiet(self) -> bool:
+        return self._state is State.LISTENING
+
     async def await_hello(self) -> Ending | None:
         """How it ended, if no call should begin."""
         with suppress(TimeoutError):

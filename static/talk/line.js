@@ -71,7 +71,7 @@ export class Line {
   read(message) {
     if (message.type === "ready") this.begin(message);
     else if (message.type !== "ended") this.onMessage(message);
-    else if (message.reason === "dropped") this.drop();
+    else if (["dropped", "restarting"].includes(message.reason)) this.drop();
     else this.end(message.reason);
   }
 

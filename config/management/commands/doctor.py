@@ -16,6 +16,7 @@ from config.celery import app
 from config.cli import backend
 from config.cli.redaction import redacted
 from config.cli.up import LAUNCHER_LOCK
+from config.embedded.background import QUEUES
 from config.embedded.locks import is_held, run_file
 from config.embedded.scheduler import HEARTBEAT_KEY
 from config.home import SetupError
@@ -56,11 +57,11 @@ def broker() -> Finding:
 def worker() -> Finding:
     # One that `weilu up` has only just started gets time to load.
     for _ in range(PINGS_WHILE_UP if _is_up() else 1):
-        # The media worker alone would extract nothing.
-        answers = app.control.ping(timeout=PING_SECONDS, limit=2) or []
-        if any(not name.startswith("media@") for answer in answers for name in answer):
-            return Finding(VERIFIED, "answers through the broker")
-    return _absent("no worker answers")
+        workers = app.control.inspect(timeout=PING_SECONDS).active_queues() or {}
+        served = {queue["name"] for queues in workers.values() for queue in queues}
+        if not (idle := [name for name, queue in QUEUES.items() if queue not in served]):
+            return Finding(VERIFIED, "answers through the broker, for every queue")
+    return Finding(FAILED, f"no worker serves {', '.join(idle)}") if workers else _absent("no worker answers")
 
 
 def alerts() -> Finding:
@@ -144,7 +145,8 @@ def _is_up() -> bool:
 
 
 def _absent(symptom: str) -> Finding:
-    return Finding(FAILED, symptom) if _is_up() else Finding(ABSENT, "`weilu up` is not running")
+    # With a bucket, the parts run apart and should all be there.
+    return Finding(FAILED, symptom) if _is_up() or settings.S3_BUCKET else Finding(ABSENT, "`weilu up` is not running")
 
 
 class Command(BaseCommand):
