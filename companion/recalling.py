@@ -13,12 +13,15 @@ from django.db.models import QuerySet
 from companion import boundaries
 from companion.brief import selector
 from companion.brief.types import Brief
+from companion.grounding.secrets import find_secrets
+from companion.privacy import hearing
 from companion.replies.lexicon import parse
 from companion.replies.limits import Limits
 from companion.replies.moment import Moment
-from core.access import Scope
+from core.access import COMPANION, Scope, access_elder
 from memory.models import Memory
-from memory.search.recall import Enquiry, Recalled
+from memory.search.recall import MOST_ITEMS, Enquiry, Recalled
+from memory.viking.recall import Search
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -34,20 +37,24 @@ class Recollection:
     """What `relevant` found in the library. It is not hers."""
 
     async def relevant(self, moment: Moment) -> list[Memory]:
-        budgets = moment.persona.budgets
+        """What her own index found is kept, whatever becomes of Viking's search."""
+        found, budgets, may_raise = Recalled(), moment.persona.budgets, _may_raise(moment.brief)
+        most = budgets.recall_items
         try:
             async with asyncio.timeout(budgets.recall_deadline_ms / 1000):
-                enquiry, allowed = await _read(lambda: _begin(self.scope, moment.text))
-                if enquiry.is_idle:
-                    return []
-                await enquiry.embedding.settle()
-                found = await _read(lambda: enquiry.answer(allowed, _may_raise(moment.brief), budgets.recall_items))
+                remote, (enquiry, allowed) = await _read(
+                    lambda: (_ask_viking(self.scope, moment.text), _begin(self.scope, moment.text))
+                )
+                if not enquiry.is_idle:
+                    await enquiry.embedding.settle()
+                    found = await _read(lambda: enquiry.answer(allowed, may_raise, most))
+                if remote and len(found.memories) < most:
+                    await remote.settle()
+                    found = await _read(lambda: remote.join(found, _sayable_now(self.scope), may_raise, most))
         except TimeoutError:
             logger.warning("A reply went on without recall, which missed its deadline")
-            return []
         except Exception:
             logger.exception("A reply went on without recall, which failed")
-            return []
         self.library = tuple(article.text for article, _why in found.articles)
         return [memory for memory, _why in found.memories]
 
@@ -60,8 +67,21 @@ def rehearse(scope: Scope, text: str) -> Recalled:
     """What a call would recall for these words, less what this viewer may not see. Nothing is stored."""
     if not (text and scope.sees_words):
         return Recalled()
+    # A caregiver's line is not checked against her seals: the difference would give them away.
+    remote = Search.begin(scope, text, lambda: bool(find_secrets(text)))
     enquiry, allowed = _begin(scope, text)
-    return enquiry.answer(allowed, _may_raise(selector.select(scope).brief))
+    may_raise = _may_raise(selector.select(scope).brief)
+    found = enquiry.answer(allowed, may_raise)
+    return remote.join(found, _sayable_now(scope), may_raise, MOST_ITEMS) if remote else found
+
+
+def _ask_viking(scope: Scope, text: str) -> Search | None:
+    return Search.begin(scope, text, lambda: hearing.may_hide(scope, text))
+
+
+def _sayable_now(scope: Scope) -> QuerySet[Memory]:
+    """Something may have been taken back while Viking was answering."""
+    return boundaries.sayable(access_elder(scope.user or COMPANION, scope.elder.pk, scope.purpose))
 
 
 def _begin(scope: Scope, text: str) -> tuple[Enquiry, QuerySet[Memory]]:

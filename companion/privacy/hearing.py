@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from companion.privacy import wishes
 from companion.privacy.history import History
@@ -48,6 +48,19 @@ def hear(scope: Scope, turn: Turn, device_id: UUID | None = None) -> Result | No
         result = _follow(scope, turn) or _catch_retelling(scope, turn)
     _cover_late(scope, turn)
     return result
+
+
+def may_hide(scope: Scope, text: str) -> bool:
+    """Whether `hear` might hide these words, for whatever must decide before they are a turn."""
+    if (request := find_request(text)) and request.hides:
+        return True
+    hers = Wish.objects.filter(elder=scope.elder).exclude(kind=Wish.Kind.NOT_HERS)
+    if hers.filter(Q(conversation__isnull=False, conversation__ended_at=None) | Q(settled_at=None)).exists():
+        return True
+    seals = hers.filter(kind=Wish.Kind.SEAL).order_by("-created_at").prefetch_related("marks__turn__marks")
+    topics = [topic for wish in seals[:MOST_SEALS] for topic in _first_told(wish)]
+    line = sentences_of(Turn(text=text)) if topics else ()
+    return any(retells(sentence, topic) for sentence in line for topic in topics)
 
 
 def overhear(scope: Scope, turn: Turn) -> None:
@@ -101,7 +114,7 @@ def _catch_retelling(scope: Scope, turn: Turn) -> Result | None:
     standing = standing.filter(kind=Wish.Kind.SEAL) | standing.filter(conversation=turn.conversation_id)
     line = list(sentences_of(turn))
     for wish in standing.order_by("-created_at").prefetch_related("marks__turn__marks")[:MOST_SEALS]:
-        topics = [topic for mark in wish.marks.all() if _is_first_telling(wish, mark) and (topic := _under(mark))]
+        topics = _first_told(wish)
         if hits := [i for i, sentence in enumerate(line) if any(retells(sentence, topic) for topic in topics)]:
             rest = [s for i, s in enumerate(line) if i in hits or not s.is_everyday]
             wishes.cover(scope, wish, _passages(rest))
@@ -141,6 +154,10 @@ def _has_told(wish: Wish) -> bool:
     since = Turn.objects.filter(marks__wishes=wish, conversation=wish.conversation_id, sequence__gt=asked)
     told = any(s.says_something for turn in since.filter(speaker=Speaker.ELDER) for s in sentences_of(turn))
     return told or bool(wish.asked_in and weight(_topic(wish, wish.asked_in).things) >= 2)
+
+
+def _first_told(wish: Wish) -> list[Topic]:
+    return [topic for mark in wish.marks.all() if _is_first_telling(wish, mark) and (topic := _under(mark))]
 
 
 def _is_first_telling(wish: Wish, mark: Mark) -> bool:

@@ -30,6 +30,7 @@ class Sign(StrEnum):
     LINK = "link"
     CONTEXT = "context"
     SPEAKER = "speaker"
+    VIKING = "viking"
 
 
 Signs = dict[Sign, Scores]

@@ -18,6 +18,7 @@ LABELS = {
     Sign.LINK: _("About the same person or thing"),
     Sign.CONTEXT: _("Said next to a match"),
     Sign.SPEAKER: _("Said by the person named"),
+    Sign.VIKING: _("Found by Viking"),
 }
 
 

@@ -1,9 +1,8 @@
 from celery import shared_task
 
-from core import jobs
 from memory.viking import syncing
 
 
-@shared_task(queue=jobs.SYNC_QUEUE)
+@shared_task
 def sync() -> None:
     syncing.run()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import httpx2
 
+from providers import metering
 from providers.once import once
 from providers.viking.port import Down, Failure, Missing, Rejected, Throttled, Uncertain
 from providers.viking.settings import Store
@@ -41,6 +42,13 @@ FAILURES: dict[str, tuple[type[Failure], str]] = {
 BY_STATUS: dict[int, type[Failure]] = {401: Down, 403: Down, 404: Down, 413: Rejected, 429: Throttled}
 """For a gateway that answers in Viking's place, with no code that we know."""
 
+REASONS: dict[type[Failure], metering.Reason] = {
+    Down: "key",
+    Rejected: "rejected",
+    Throttled: "rate_limit",
+    Uncertain: "server",
+}
+
 
 @once
 def _loop() -> asyncio.AbstractEventLoop:
@@ -71,10 +79,13 @@ async def post(store: Store, path: str, fields: Json, seconds: float) -> Json:
                 if len(received) > MOST_BYTES:
                     raise Uncertain(f"Viking {path}: the answer is too long")
     except httpx2.ConnectError:
+        _report("connection")
         raise Down(f"Viking {path}: no connection") from None
     except TimeoutError:
+        _report("timeout")
         raise Uncertain(f"Viking {path}: no answer in {seconds:g} s") from None
     except httpx2.HTTPError as error:
+        _report("connection")
         raise Uncertain(f"Viking {path}: {type(error).__name__}") from None
     return _data(path, response.status_code, bytes(received))
 
@@ -93,5 +104,11 @@ def _data(path: str, status: int, received: bytes) -> Json:
     if code == "0" and status == 200:
         return mapping(reply.get("data"))
     kind, meaning = FAILURES.get(code) or (BY_STATUS.get(status, Uncertain), "failed")
+    if kind not in (Missing, NoIndex, Indexing):
+        _report("unreadable" if code == "None" and status == 200 else REASONS[kind])
     named = f"code {code}, " if code.isdecimal() and len(code) < 10 else ""
     raise kind(f"Viking {path}: {meaning} ({named}HTTP {status})")
+
+
+def _report(reason: metering.Reason) -> None:
+    metering.report(metering.Failed("viking", "", reason))

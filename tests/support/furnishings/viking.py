@@ -1,0 +1,5 @@
+PAGES = {"viking": ("view",)}
+
+
+def furnish(elder, daughter):
+    return {}
