@@ -1,5 +1,7 @@
 """Making accounts and organisations."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -12,6 +14,9 @@ from core import invitations
 from core.errors import Forbidden, NotFound
 from core.models import AuditEvent, Membership, Organisation, User
 from core.models.accounts import plain_email
+from core.throttle import Limit
+
+NEW_ORGANISATIONS = Limit("new organisation", 20, timedelta(days=1))
 
 
 def signup_is_open() -> bool:
@@ -43,6 +48,7 @@ def create_organisation(user: User, *, name: str, kind: str) -> Organisation:
         raise Forbidden
     organisation = Organisation(name=name, kind=kind)
     organisation.full_clean()
+    NEW_ORGANISATIONS.spend(user.pk)
     organisation.save()
     Membership.objects.create(organisation=organisation, user=user, is_owner=True)
     AuditEvent.objects.create(organisation=organisation, actor=user, action="organisation.created")

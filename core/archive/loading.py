@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections import defaultdict
+from itertools import islice
 from typing import IO, Any
 from uuid import UUID, uuid4
 from zipfile import BadZipFile, ZipFile
@@ -15,7 +16,7 @@ from django.db.models.fields.files import FieldFile
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
-from core import audit, clock, elders, photos, recordings
+from core import audit, clock, elders, photos, recordings, zips
 from core.access import Purpose, Scope, access_elder
 from core.archive import FORMAT, TABLES, portable
 from core.models import Consent, Conversation, Elder, Mark, Membership, Recording, Span, Speaker
@@ -24,6 +25,11 @@ MEGABYTE = 1024 * 1024
 MOST_TABLE_MEGABYTES = 256
 MOST_FILE_MEGABYTES = 64
 MOST_GIGABYTES = 20
+MOST_LIST_MEGABYTES = 64
+"""Of the ZIP's directory: half a million files."""
+MOST_VALUES = 20_000_000
+"""Twice what real tables of the greatest size hold. Empty objects would take twenty times their size in memory."""
+BATCH = 1000
 _DAMAGE = (ArithmeticError, AttributeError, BadZipFile, DatabaseError, EOFError, LookupError, RuntimeError, TypeError)
 
 
@@ -51,7 +57,23 @@ def load(membership: Membership, file: IO[bytes]) -> Scope:
 def _opened(file: IO[bytes]) -> ZipFile:
     if file.read(2) != b"PK":
         raise _not_an_archive()
-    return ZipFile(file)
+    try:
+        archive = zips.opened(file, MOST_LIST_MEGABYTES * MEGABYTE)
+    except zips.TooManyFiles:
+        raise _too_much() from None
+    except zips.UnusualPacking:
+        raise _repacked() from None
+    if any(entry.flag_bits & 1 for entry in archive.infolist()):
+        raise _repacked()
+    return archive
+
+
+def _too_much() -> Refused:
+    return Refused(_("This archive holds more files or records than can be imported."))
+
+
+def _repacked() -> Refused:
+    return Refused(_("This archive was packed again with a password or an unusual method. Use an ordinary ZIP file."))
 
 
 def _not_an_archive() -> Refused:
@@ -70,7 +92,7 @@ class _Loader:
         self._folder = min(names, key=len).removesuffix(TABLES)
 
     def load(self, membership: Membership) -> Scope:
-        contents = json.loads(self._read(TABLES, MOST_TABLE_MEGABYTES))
+        contents = _parsed(self._read(TABLES, MOST_TABLE_MEGABYTES))
         if contents["format"] > FORMAT:
             raise Refused(_("This archive was made by a newer Weilu. Update this one first."))
         settings = {
@@ -80,7 +102,8 @@ class _Loader:
         _carry_consents(elder, contents["consents"])
         for label, table in portable.listed.items():
             rows = (self._row(table, fields, elder) for fields in contents["tables"].get(label, []))
-            table.model._default_manager.bulk_create(rows, batch_size=1000)
+            while batch := list(islice(rows, BATCH)):
+                table.model._default_manager.bulk_create(batch)
         connection.check_constraints()
         _check_citations(elder)
         Conversation.objects.filter(elder=elder, ended_at=None).update(ended_at=clock.now())
@@ -135,6 +158,12 @@ class _Loader:
             )
         with self._archive.open(entry) as file:
             return file.read(entry.file_size)
+
+
+def _parsed(tables: bytes) -> Any:
+    if sum(map(tables.count, b",[{")) > MOST_VALUES:
+        raise _too_much()
+    return json.loads(tables)
 
 
 def _carry_consents(elder: Elder, consents: list[dict[str, Any]]) -> None:

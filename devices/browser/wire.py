@@ -53,7 +53,7 @@ class BadFrame(Exception):
 
 
 def read(frame: bytes | str) -> Samples | Command:
-    if len(frame) > MAX_MESSAGE_BYTES:
+    if len(frame if isinstance(frame, bytes) else frame.encode()) > MAX_MESSAGE_BYTES:
         raise BadFrame("oversized")
     if isinstance(frame, bytes):
         if len(frame) % 2:

@@ -26,13 +26,14 @@ WORDINGS: dict[str, StrOrPromise] = {
     Fault.NO_SPEECH: _("No speech was found in this recording: it holds only silence, noise or music."),
     Fault.TOO_LONG: _("This recording is longer than %(hours)s hours. Split it into shorter ones."),
 }
+LARGEST = 4096 * 1024 * 1024
 FIRST_LOOK = 5 * 60 * SAMPLE_RATE // decoding.BLOCK
 """Blocks in which to look for speech before answering. A longer silence is found in the background."""
 
 
 class Recording(Kind):
     name = originals.RECORDING
-    largest = 4096 * 1024 * 1024
+    largest = LARGEST
     page = "import_voices"
 
     def recognises(self, file: IO[bytes]) -> bool:

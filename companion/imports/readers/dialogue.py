@@ -104,7 +104,9 @@ def split(rows: Sequence[Row], names: Collection[str]) -> Iterator[Row]:
     """A question and its answer may share a paragraph."""
     known = [name for name in names if len(names) <= 50]
     known += ["答", "A"] if {"问", "問", "Q"} & set(names) else []
-    within = re.compile(rf"(?:(?<=[。？！?!])\s*|(?<=\.)\s+|\s\s+|\t)({'|'.join(map(re.escape, known))})[:：]\s*")
+    within = re.compile(
+        rf"(?:(?<=[。？！?!])\s*|(?<=\.)\s+|(?<!\s)\s\s+|\t)({'|'.join(map(re.escape, known))})[:：]\s*"
+    )
     for row in rows:
         if row.label not in names:
             row.label, row.said = "", row.whole

@@ -24,6 +24,7 @@ LARGEST = 100 * 1024 * 1024
 MOST_ROWS = 3_000_000
 MEMOIR = "memoir"
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\u2068\u2069\xad"
+_LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _SPACES = "\xa0\u2002\u2003\u2009\u202f\u3000"
 
 
@@ -67,7 +68,7 @@ def _decoded(data: bytes, chosen: str) -> tuple[str, str]:
 
 def _rows(text: str) -> list[str]:
     """Footers are blanked and not removed, so that a refusal can name its line."""
-    if text.count("\n") > MOST_ROWS:
+    if sum(map(text.count, _LINE_ENDS)) + (text[-1:] not in _LINE_ENDS) > MOST_ROWS:
         raise Unreadable("too_many_lines", most=f"{MOST_ROWS:,}")
     for character in _INVISIBLE + _SPACES:
         text = text.replace(character, " " * (character in _SPACES))

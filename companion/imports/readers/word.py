@@ -4,10 +4,11 @@ import re
 import zlib
 from typing import IO, NoReturn
 from xml.parsers import expat
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipInfo
 
 from companion.imports.lines import Unreadable
 from companion.imports.readers import tables
+from core import zips
 
 MEGABYTE = 1024 * 1024
 UNPACKED = 512 * MEGABYTE
@@ -24,8 +25,10 @@ _FAULTS = (BadZipFile, zlib.error, EOFError, OSError, ValueError, LookupError, R
 def body(file: IO[bytes]) -> ZipInfo:
     """From the ZIP's directory alone, and so at once. Python unpacks no more than the directory declares."""
     try:
-        with ZipFile(file) as archive:
+        with zips.opened(file) as archive:
             entries = archive.infolist()
+    except (zips.TooManyFiles, zips.UnusualPacking):
+        raise Unreadable("archive") from None
     except _FAULTS:
         raise Unreadable("damaged") from None
     if not (found := next((entry for entry in entries if _BODY.fullmatch(entry.filename)), None)):
@@ -45,7 +48,7 @@ def text_of(file: IO[bytes], most: int) -> str:
     parser.StartElementHandler, parser.EndElementHandler = reader.open, reader.close
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = reader.write, _refuse
     try:
-        with ZipFile(file) as archive, archive.open(entry) as xml:
+        with zips.opened(file) as archive, archive.open(entry) as xml:
             while chunk := xml.read(MEGABYTE):
                 parser.Parse(chunk)
             parser.Parse(b"", True)

@@ -12,6 +12,8 @@ from companion.replies.lexicon import Lexicon
 FOLDER = Path(__file__).parent
 BIAS = "bias"
 _A_BREATH = 4
+_MOST_CUES = 24
+"""Every triple of them is a feature, and run-on speech may have thousands."""
 _WINDOW = {True: 14, False: 12}
 """Characters of Chinese or words of English. Longer clauses are run-on speech, whose two ends are judged apart."""
 
@@ -35,7 +37,7 @@ def features(clause: str, lexicon: Lexicon) -> set[str]:
     for text in (clause, marked):
         units = ["^", *_units(text, lexicon), "$"]
         found |= {" ".join(units[at : at + n]) for n in (1, 2, 3) for at in range(len(units) - n + 1)}
-    cues = re.findall("[A-Z]", marked)
+    cues = re.findall("[A-Z]", marked)[:_MOST_CUES]
     return (found - {"^", "$"}) | {">".join(some) for n in (2, 3) for some in combinations(cues, n)}
 
 

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
+from core import zips
 from core.roster.reader import markup, scrubbing, separated, shapes
 from core.roster.reader.shapes import MEGABYTE, Sheet, Unreadable
 from providers.decoding import NotText, decode_text
@@ -65,7 +66,7 @@ def _sheets(data: bytes) -> list[Sheet]:
 
 def _check_package(data: bytes) -> None:
     try:
-        with ZipFile(io.BytesIO(data)) as package:
+        with zips.opened(io.BytesIO(data)) as package:
             names = set(package.namelist())
             if sum(entry.file_size for entry in package.infolist()) > shapes.MOST_UNPACKED_MEGABYTES * MEGABYTE:
                 raise Unreadable("unpacks_too_large")
@@ -77,6 +78,8 @@ def _check_package(data: bytes) -> None:
                     content = part.read(entry.file_size + 1)
                 if "worksheets/" in entry.filename:
                     _check_range(content)
+    except (zips.TooManyFiles, zips.UnusualPacking):
+        raise Unreadable("other_kind") from None
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise Unreadable("damaged") from None
 

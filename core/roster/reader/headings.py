@@ -9,7 +9,7 @@ from core.roster.reader.shapes import Role
 LONGEST = 50
 BRACKETED = re.compile(r"[(\[（【].*?[)\]）】]")
 NOT_A_LETTER = re.compile(r"[\W\d_]+")
-FIGURES = re.compile(r"[\d\W年月日]*\d[\d\W年月日]*")
+FIGURES = re.compile(r"[\W年月日]*\d[\d\W年月日]*")
 OF_A_CONTACT = (Role.CONTACT, Role.RELATION, Role.PHONE)
 
 
