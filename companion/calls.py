@@ -18,6 +18,7 @@ from companion import acts, boundaries, echoes, intake, manners, recalling
 from companion.brief import selector, snapshot
 from companion.brief.types import Brief, Fact, Persona
 from companion.grounding.secrets import find_secrets
+from companion.hints.guidance import Guidance, Hinting
 from companion.replies.cleaner import sentences
 from companion.replies.commands import find_commands
 from companion.replies.intents import Intent, detect
@@ -79,7 +80,8 @@ class Call:
             self._numbers = tuple(corrected_numbers(self._scope.elder.region).items())
             self._select()
         self._watch, self._candour = Watch(self._scope), Candour(self._scope, on_device=device_id is not None)
-        self._acts = [self._watch, self._candour, *acts.begin()]
+        self.guidance = Guidance(persona.switches.in_call_guidance)
+        self._acts = [self._watch, self._candour, *acts.begin(), self.guidance]
         self._reply_epoch = self._scope.elder.epoch
         # The lexicons take a quarter of a second to compile, which her first turn should not wait for.
         detect(self._masked(""), self.brief.language)
@@ -202,6 +204,7 @@ class Call:
         if taken_back:
             self._history.clear()
             self._watch.forget()
+            self.guidance.forget()
             self._last_reply, self._found = "", []
         if taken_back or self._scope.consents != before.consents:
             self._select()
@@ -296,7 +299,8 @@ class Call:
             return Draft(self._emergency(script), manner, self._basis(last), urgent=True)
         memories = recalling.prepare(scope)
         timings: dict[str, int] = {}
-        reply = self._sentences(scope, moment, memories, timings)
+        hinting = self.guidance.for_reply(moment, is_ahead=bool(expected))
+        reply = self._sentences(scope, moment, memories, timings, hinting)
         opening = (self._candour.line, self._watch.fresh_news())
         reply = self._guarded(opening, reply, self._heard if expected else None, is_ahead=bool(expected))
         return Draft(reply, manner, self._basis(last), timings=timings)
@@ -341,7 +345,7 @@ class Call:
             self._reply_epoch = self._scope.elder.epoch
 
     async def _sentences(
-        self, scope: Scope, moment: Moment, memories: recalling.Recollection, timings: dict[str, int]
+        self, scope: Scope, moment: Moment, memories: recalling.Recollection, timings: dict[str, int], hinting: Hinting
     ) -> AsyncGenerator[str, None]:
         began = asyncio.get_running_loop().time()
         found = await memories.relevant(moment)
@@ -351,6 +355,7 @@ class Call:
         self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
         moment = replace(moment, recalled=self.recalled, library=memories.library, misheard=frozenset(self._misheard))
         chat = await self.chat(scope)
+        chat = hinting(chat)
         async with aclosing(respond(moment, Flagging(chat) if chat else None)) as reply:
             async for sentence in reply:
                 yield sentence

@@ -8,6 +8,7 @@ from channels.db import database_sync_to_async
 
 from companion.brief.types import Persona
 from companion.calls import Call
+from companion.hints import vendors
 from companion.replies import call as reading
 from companion.replies import prompting
 from companion.replies.intents import Intent
@@ -17,7 +18,7 @@ from companion.replies.scripts import scripted_reply
 from companion.voice.engine import Engine
 from companion.voice.line import Controls, Line
 from companion.voice.relay.relay import Relay
-from companion.voice.relay.rules import Handling
+from companion.voice.relay.rules import Handling, Updatable
 from companion.voice.setup import Setup
 from core.models import Elder
 from providers.realtime.port import Opening
@@ -56,6 +57,9 @@ class CallRules:
         if await self._call.has_own_words():
             return Handling.OURS
         return Handling.OURS if intent is not Intent.FAREWELL and scripted_reply(self._reading) else Handling.VENDOR
+
+    async def guide(self, vendor: Updatable) -> None:
+        await vendors.guide(self._call.guidance, vendor, self.opening)
 
     async def may_say(self, sentence: str) -> bool:
         return await asyncio.to_thread(may_say, self._reading, sentence)

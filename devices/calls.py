@@ -79,6 +79,7 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
     still_bound = partial(identity.is_bound, device_id, elder.pk)
     edge.standing(await database_sync_to_async(_scope)(elder.pk, still_bound))
     await database_sync_to_async(sharing.extend_loan)(device_id, elder.pk, in_call=True)
+    await database_sync_to_async(_answer)(device_id)
     persona = await database_sync_to_async(_persona)(device_id, elder)
     if persona.bundle:
         await asyncio.to_thread(registry.warm_chosen, persona.providers)
@@ -97,6 +98,14 @@ async def _run(device_id: UUID, elder: Elder, edge: Edge) -> Ending:
         await database_sync_to_async(sharing.extend_loan)(device_id, elder.pk, in_call=len(_calls[device_id]) > 1)
 
 
+def _answer(device_id: UUID) -> None:
+    Device.objects.filter(pk=device_id).exclude(answered_by=live.PROCESS).update(answered_by=live.PROCESS)
+
+
+def _is_answered_elsewhere(device_id: UUID) -> bool:
+    return Device.objects.filter(pk=device_id).exclude(answered_by=live.PROCESS).exists()
+
+
 def _persona(device_id: UUID, elder: Elder) -> Persona:
     """Resolved once, so that a call keeps the release that it began with."""
     return persona_for(elder, Device.objects.filter(pk=device_id).first())
@@ -110,6 +119,8 @@ async def _watch(device_id: UUID, elder_id: UUID, still_bound: Callable[[], bool
         try:
             if (signs := await database_sync_to_async(_signs)(device_id, elder_id)) != seen:
                 edge.standing(await database_sync_to_async(_scope)(elder_id, still_bound))
+                if await database_sync_to_async(_is_answered_elsewhere)(device_id):
+                    edge.hang_up(Ending.REPLACED)
                 seen = signs
         except CallEnded:
             edge.hang_up(Ending.REVOKED)
@@ -119,9 +130,9 @@ async def _watch(device_id: UUID, elder_id: UUID, still_bound: Callable[[], bool
 
 
 def _signs(device_id: UUID, elder_id: UUID) -> set[tuple[object, ...]]:
-    """One query, whose answer changes with the binding, a consent or a setting that an edge shows."""
+    """One query, whose answer changes with the binding, a later call, a consent or a setting that an edge shows."""
     fields = (f"elder__{field}" for field in ("epoch", "presence", "consents", "script", "dialect", "hold_to_talk"))
-    return set(Device.objects.filter(pk=device_id, elder_id=elder_id).values_list(*fields))
+    return set(Device.objects.filter(pk=device_id, elder_id=elder_id).values_list("answered_by", *fields))
 
 
 def _scope(elder_id: UUID, still_bound: Callable[[], bool]) -> Scope:

@@ -21,6 +21,8 @@ class Device(Row):
     group = models.ForeignKey(
         DeviceGroup, models.SET_NULL, null=True, editable=False, related_name="devices", verbose_name=_("device group")
     )
+    # The process that took its latest call: see `devices.live`.
+    answered_by = models.UUIDField(null=True, editable=False)
     lent_until = models.DateTimeField(null=True, editable=False)
     name = models.CharField(_("name"), max_length=60, blank=True, validators=[ProhibitNullCharactersValidator()])
     token_digest = models.CharField(max_length=64, unique=True, editable=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Any, cast
 from uuid import UUID
 
@@ -14,6 +15,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from companion import subtitles
+from companion.hints import hardware
+from companion.hints.models import Fate
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.api.base import ApiView, operation
 from core.api.errors import Refusal
@@ -21,6 +24,7 @@ from core.api.shapes import Body, Shape
 from core.errors import Forbidden, NotFound
 from core.models import Speaker
 from devices import identity
+from devices.api import hints
 from devices.models import Device
 from opsconfig.releases import persona_for
 from providers.choices import BUILTIN, ENVIRONMENT, Choice
@@ -94,6 +98,7 @@ class Batch(Body):
 class Receipt(Shape):
     stored = serializers.IntegerField(help_text="How many were new.")
     context_withdrawn = serializers.BooleanField(help_text="If true, end the vendor's session and open a new one.")
+    hint = hints.Hint(required=False, help_text="Absent unless there is one. A device may ignore it.")
 
 
 class DirectView(ApiView):
@@ -121,6 +126,8 @@ class ConversationsView(DirectView):
         try:
             with self.her_scope() as scope:
                 opening = subtitles.open_conversation(scope, persona_for(scope.elder, self.device), self.device.pk)
+                if opening.snapshot and opening.persona.switches.in_call_guidance:
+                    hardware.switch_on(opening.conversation_id)
         except Forbidden:
             raise Refusal(403, "no_consent", _("There is no consent to use outside AI services.")) from None
         return Response(Opening(opening).data, 201)
@@ -133,7 +140,18 @@ class SubtitlesView(DirectView):
         batch: list[dict[str, Any]] = self.body(Batch)["subtitles"]
         with self.her_scope() as scope:
             receipt = subtitles.add(scope, self.device.pk, conversation_id, [subtitles.Subtitle(**s) for s in batch])
-        return Response(Receipt(receipt).data)
+            hint = hardware.offer(scope, conversation_id)
+        return Response(Receipt(asdict(receipt) | ({"hint": hint} if hint else {})).data)
+
+
+class HintView(DirectView):
+    @operation("hardware", "acknowledge_hint", body=hints.Acknowledgement)
+    def post(self, request: Request, conversation_id: UUID, revision: int) -> Response:
+        """The first answer stands."""
+        fate = Fate(self.body(hints.Acknowledgement)["outcome"])
+        with self.her_scope() as scope:
+            hardware.acknowledge(scope, self.device.pk, conversation_id, revision, fate)
+        return Response(status=204)
 
 
 class CloseView(DirectView):

@@ -42,6 +42,9 @@ class Release(Row):
             models.CheckConstraint(condition=Q(percent__lt=100), name="a_stage_is_not_everyone"),
         ]
 
+    def __str__(self) -> str:
+        return gettext("Release %(number)s") % {"number": self.number}
+
 
 class Checkpoint(Signed):
     """A release, with the facts about the installation that the release does not hold."""

@@ -25,6 +25,7 @@ FREE_OF_PERSONAL_DATA = {
     "contenttypes.ContentType",
     "core.Attempt",
     "core.Chore",
+    "core.LedgerEntry",
     "opsconfig.DeviceGroup",
     "opsconfig.Release",
     "opsconfig.Release_groups",

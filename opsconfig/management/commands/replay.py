@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from opsconfig.replay import cases, runner
+from opsconfig.replay import cases, runner, throwaways
 from providers import registry
 from providers.ports import ProviderError
 
@@ -37,7 +37,7 @@ class Command(BaseCommand):
     def _play(self, case: cases.Case) -> str | None:
         try:
             self.stdout.write(json.dumps(runner.play(case), ensure_ascii=False))
-        except runner.BackgroundWorkFailed as error:
+        except throwaways.BackgroundWorkFailed as error:
             return f"case {case.id}: {error}"
         self.stdout.flush()
         return None

@@ -1,1 +1,0 @@
-"""Releases in the admin."""
