@@ -78,6 +78,7 @@ class DraftForm(Reasoned):
 
 @admin.register(AgentBundle)
 class AgentBundleAdmin(ReleasingAdmin[AgentBundle]):
+    about = _("Personas, providers, voice, pause, budgets and switches, as one version.")
     list_display = fields = ("__str__", "reason", "actor", "created_at")
     list_select_related = ["actor"]
     ordering = ["-number"]

@@ -24,6 +24,7 @@ class FileForm(Reasoned):
 
 @admin.register(Checkpoint)
 class CheckpointAdmin(ReleasingAdmin[Checkpoint]):
+    about = _("What ran before each release, to download or restore.")
     list_display = fields = ("__str__", "running", "automatic", "reason", "actor", "created_at")
     list_select_related = ["actor", "release__stable", "release__candidate"]
     list_filter = ["automatic"]

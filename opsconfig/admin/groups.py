@@ -41,6 +41,7 @@ class AssignForm(Reasoned):
 
 @admin.register(DeviceGroup)
 class DeviceGroupAdmin(ReleasingAdmin[DeviceGroup]):
+    about = _("Sets of devices that a rollout can reach first.")
     list_display = fields = ("name", "members")
     ordering = ["name"]
 

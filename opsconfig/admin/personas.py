@@ -26,6 +26,7 @@ class PersonaForm(Reasoned):
 
 @admin.register(PersonaVersion)
 class PersonaVersionAdmin(ReleasingAdmin[PersonaVersion]):
+    about = _("The rules that the companion talks by, in each language.")
     list_display = fields = ("__str__", "reason", "actor", "created_at")
     list_select_related = ["actor"]
     list_filter = ["language"]

@@ -25,6 +25,7 @@ CHANGES_SHOWN = 8
 
 @admin.register(Release)
 class ReleaseAdmin(ReleasingAdmin[Release]):
+    about = _("What runs where, and the next step for each bundle.")
     fields = ["number", "created_at", "stable", "candidate", "trial_device_id", "groups", "percent"]
     change_list_template = "admin/releases/overview.html"
     list_per_page = 1
@@ -114,6 +115,7 @@ class ReleaseAdmin(ReleasingAdmin[Release]):
 
 @admin.register(Change)
 class ChangeAdmin(OpsAdmin[Change]):
+    about = _("Every change to what runs, with who made it and why.")
     list_display = ["when", "action", "bundle", "concerning", "reason", "actor"]
     fields = ["when", "action", "bundle", "release", "subject", "reason", "actor"]
     list_select_related = ["actor", "bundle"]

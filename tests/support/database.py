@@ -3,6 +3,12 @@ import time
 from django.apps import apps
 from django.db import OperationalError, connection, transaction
 
+EMPTY_THE_APPEND_ONLY = """DO $$ BEGIN
+    IF EXISTS (SELECT FROM opsconfig_change UNION ALL SELECT FROM opsconfig_personaversion) THEN
+        TRUNCATE opsconfig_personaversion, opsconfig_release CASCADE;
+    END IF;
+END $$"""
+
 
 def everything_stored(*, except_models=()):
     """Every value in every table, as one text to search."""
@@ -22,7 +28,9 @@ def empty_tables(_test_case=None):
     tables = set(connection.introspection.django_table_names()) - kept
     # Keys are checked only at the commit. Triggers look from a turn to its conversation, and write search entries.
     order = [*sorted(tables, reverse=True), "search_entry"]
-    statements = f"LOCK {', '.join(order)} NOWAIT; " + "; ".join(f"DELETE FROM {table}" for table in order)
+    statements = f"LOCK {', '.join(order)} NOWAIT; {EMPTY_THE_APPEND_ONLY}; " + "; ".join(
+        f"DELETE FROM {table}" for table in order
+    )
     deadline = time.monotonic() + 60
     while True:
         try:
