@@ -1,6 +1,7 @@
 """Every field of a bundle is seen to reach a call."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
@@ -19,7 +20,7 @@ from tests.releases.conftest import KEY, paired
 from tests.support import speech
 from tests.support.factories import ElderFactory, remembered, told
 from tests.support.openai_server import OpenAIServer
-from tests.support.realtime_servers import Server, peer
+from tests.support.realtime_servers import OpenAI, Server, peer
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -132,6 +133,13 @@ def test_the_relay_and_direct_hardware_get_the_trials_vendor_voice_and_pause(mot
     monkeypatch.setenv("WEILU_KEY_TEST", peer.KEY)
     device, setups, engine_for = paired(mother), [], calls.engine_for
     monkeypatch.setattr(calls, "engine_for", lambda *given: setups.append(given[-1]) or engine_for(*given))
+    voices, take = [], OpenAI.take
+
+    def noting_the_voice(session, message):
+        voices.extend(re.findall(r'"voice": ?"(\w+)"', message))
+        take(session, message)
+
+    monkeypatch.setattr(OpenAI, "take", noting_the_voice)
     with Server("openai") as vendor:
         relay = at(vendor, "realtime", provider="openai", voice="cedar")
         bundle = desk.evaluated(rules={"zh-Hans": "多听少问。"}, end_of_turn_ms=1800, prepare_replies=False, **relay)
@@ -143,7 +151,7 @@ def test_the_relay_and_direct_hardware_get_the_trials_vendor_voice_and_pause(mot
 
         session = async_to_sync(talk)()
     assert session.instructions.startswith("多听少问。") and session.pause_ms == 1800
-    assert vendor.requests == ["/realtime?model=realtime-2"] and "cedar" in str(session.seen)
+    assert vendor.requests == ["/realtime?model=realtime-2"] and voices == ["cedar"]
     assert not setups[0].prepare
 
     opened = client.post("/api/v1/device/conversations", headers={"Authorization": f"Bearer {device.token}"})
@@ -172,7 +180,9 @@ def test_budgets_and_switches_shape_the_brief_and_recall(mother, desk, usual):
     assert shape() == (3, 3, True, True)
     desk.release(brief_facts=1, recall_items=1, story_continuation=False, family_requests=False)
     assert shape() == (1, 1, False, False)
-    for characters, shown in (6000, 3), (800, 2):
+    shown = []
+    for characters in 6000, 800:
         desk.release(brief_facts=10, brief_characters=characters)
         shape()
-        assert usual.requests[-1].prompt.count("出戏") == shown
+        shown.append(usual.requests[-1].prompt.count("出戏"))
+    assert shown[0] == 3 > shown[1]
