@@ -14,7 +14,7 @@ from stories import reading as stories
 
 def readable(scope: Scope) -> QuerySet[SummarySentence]:
     """None of a story that she withholds."""
-    return scope.rows(SummarySentence).exclude(spans__turn__in=stories.withheld_turns(scope))
+    return stories.apart_from_withheld(scope, scope.rows(SummarySentence))
 
 
 def summaries(scope: Scope, conversations: Iterable[Conversation]) -> dict[UUID, list[str]]:

@@ -9,7 +9,7 @@ from django.db.models import Count, Q, QuerySet
 
 from core.access import Scope
 from core.errors import NotFound
-from core.models import Derived, Span, Speaker, Turn
+from core.models import Derived, Speaker, Turn
 from core.overlays import SPAN_DETAILS
 from stories.models import PolishedSentence, StoryElement, StoryRevision, StorySentence, StoryThread
 
@@ -90,5 +90,15 @@ def readable(scope: Scope, model: type[S]) -> QuerySet[S]:
     """A withheld story's sentences may also stand in an old revision of the story that it was split from."""
     if scope.user is None:
         return scope.rows(model)
-    withheld = Span.objects.filter(pk__in=_withheld(scope).values("latest__sentences__spans"))
-    return scope.rows(model).exclude(spans__in=withheld)
+    return _without(scope.rows(model), span__in=_withheld(scope).values("latest__sentences__spans"))
+
+
+def apart_from_withheld(scope: Scope, rows: QuerySet[S]) -> QuerySet[S]:
+    """Less those that cite a turn in which she told a story that she withholds."""
+    return _without(rows, span__turn__in=_withheld(scope).values("latest__sentences__spans__turn"))
+
+
+def _without(rows: QuerySet[S], **cited: object) -> QuerySet[S]:
+    """PostgreSQL runs a NOT IN once. `exclude(spans__in=…)` is a NOT EXISTS, which it runs for every row."""
+    links = rows.model.spans.through.objects.filter(**cited)
+    return rows.exclude(pk__in=links.values(f"{rows.model._meta.model_name}_id"))

@@ -6,11 +6,13 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 
-from benchmarks.size.home import VETERAN
+from benchmarks.size.home import NEWCOMER, VETERAN
 from benchmarks.size.life import DAYS
 from core import wards
-from core.models import Access, Elder, Membership, Organisation, Role, User
+from core.models import Access, Elder, Mark, Membership, Organisation, Role, Span, User
+from memory.models import Memory
 
 VETERAN_SPELLS = 3 * 365 // DAYS
 ONE_VETERAN_IN = 500
@@ -18,6 +20,8 @@ HOMES = (0.06, 0.03, 0.03, *[0.01] * 18)
 """Each care home's share of the elders. The rest live with their families."""
 WARD_BEDS = 100
 NURSES_A_WARD = 4
+ONE_SEALER_IN = 50
+SEALS = 2
 ERAS = 24
 """Her people and places come round again after so many spells."""
 
@@ -77,6 +81,15 @@ def settle(crowd: list[Spell]) -> None:
             Elder.objects.filter(pk__in=residents[first : first + WARD_BEDS]).update(ward=ward)
             ward.staff.add(*(_member(home, f"nurse{number}.{first + n}") for n in range(NURSES_A_WARD)))
             wards.grant_accesses(ward)
+
+
+@transaction.atomic
+def seal_some() -> None:
+    """One elder in fifty, the veteran among them, has sealed a few things. Every read of hers then pays for it."""
+    keys = list(Elder.objects.order_by("pk").values_list("pk", flat=True))[::ONE_SEALER_IN]
+    for elder in Elder.objects.filter(Q(pk__in=keys) | Q(handle__in=[NEWCOMER, VETERAN])):
+        for span in Span.objects.filter(pk__in=Memory.objects.filter(elder=elder).values("spans")[1 : 1 + SEALS]):
+            Mark.objects.create(turn_id=span.turn_id, start=span.start, end=span.end, kind=Mark.Kind.SEALED)
 
 
 def _member(home: Organisation, name: str, is_owner: bool = False) -> Membership:

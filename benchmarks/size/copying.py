@@ -15,6 +15,7 @@ from config.cli.backend import connect_directly
 from core.models import AuditEvent, Conversation, Derived, Elder, Job, Organisation, User, Visit
 from memory.graph.models import Edge, Entity, Evidence, ProfileSentence, Snapshot, SnapshotEdge
 from memory.search.models import Entry
+from stories.models import StorySentence
 
 Table = type[Model]
 
@@ -27,6 +28,8 @@ _WHOLE = "s.veteran OR t.layer <> 'turn'"
 SPECIAL: dict[tuple[Table, str], str] = {
     (Entity, "key"): "t.key || coalesce(nullif(s.era, 0)::text, '')",
     (Evidence, "word"): "t.word || coalesce(nullif(s.era, 0)::text, '')",
+    # Or a cache of what was read from one sentence would serve for all its copies.
+    (StorySentence, "text"): "chr(ascii('㐀') + s.number) || t.text",
     (Elder, "handle"): "s.tag",
     (Elder, "created_at"): "t.created_at - s.age",
     (

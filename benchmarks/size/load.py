@@ -29,8 +29,9 @@ def load(elders: int, turns: int) -> None:
     crowd = list(census.spells(elders - 1, turns // Turn.objects.count()))
     copying.multiply(crowd, check=elders <= CHECKED_UP_TO)
     census.settle(crowd)
+    census.seal_some()
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE core_elder, core_access, core_membership, core_organisation, core_ward")
+        cursor.execute("ANALYZE core_elder, core_access, core_membership, core_organisation, core_ward, core_mark")
         cursor.execute(_SIZES)
         sizes = cursor.fetchall()
     table = Table("table".ljust(34), "rows".rjust(9), "MB")

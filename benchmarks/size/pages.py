@@ -35,25 +35,28 @@ QUICK_SECONDS = 0.05
 QUICK_SAMPLES = 3
 """A page that has been quick so many times in a row is not opened again."""
 
+Query = tuple[float, str, Any]
+"""Its seconds, its SQL and its parameters."""
+
 
 class Opening(NamedTuple):
     status: int
     seconds: float
     own_cpu: float
     sql_cpu: float
-    queries: list[tuple[float, str]]
+    queries: list[Query]
 
 
 def open_once(address: "Address") -> Opening:
     from django.db import connection
 
-    def noting(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    def noting(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
         sent = time.perf_counter()
-        result = execute(sql, *rest)
-        queries.append((time.perf_counter() - sent, sql))
+        result = execute(sql, parameters, *rest)
+        queries.append((time.perf_counter() - sent, sql, parameters))
         return result
 
-    queries: list[tuple[float, str]] = []
+    queries: list[Query] = []
     with connection.execute_wrapper(noting):
         sql, cpu, began = postgres_seconds(), time.process_time(), time.perf_counter()
         response = address.browser.get(address.path)
@@ -98,8 +101,12 @@ def measure(title: str, large: Iterable["Address"], small: Iterable["Address"], 
 
 
 def profile(address: "Address", opening: Opening) -> None:
-    for seconds, sql in sorted(opening.queries, reverse=True)[:2]:
-        print(f"  {seconds:.3f} s: {re.sub('(?<=SELECT ).{80,}?(?= FROM)|(%s, ){3,}', '…', sql)[:600]}")
+    from django.db import connection
+
+    for _seconds, sql, parameters in sorted(opening.queries, key=lambda query: -query[0])[:2]:
+        with connection.cursor() as cursor:
+            cursor.execute(f"EXPLAIN (ANALYZE, TIMING off) {sql}", parameters)
+            print(*(line[:200] for (line,) in cursor.fetchall()), sep="\n")
     with cProfile.Profile(time.process_time) as profiler:
         address.browser.get(address.path)
     pstats.Stats(profiler).sort_stats("cumulative").print_stats(re.escape(str(ROOT)), 22)

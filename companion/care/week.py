@@ -41,7 +41,7 @@ def of(scope: Scope) -> Week:
     texts = stories.texts(scope, told)
     lately = [(thread, texts[thread.pk]) for thread in told if thread.last_discussed_at > since and texts[thread.pk]]
     said = boundaries.sayable(scope).filter(type=Memory.Type.GENERAL, touches_health=False, said_at__gt=since)
-    said = said.exclude(spans__turn__in=stories.withheld_turns(scope))
+    said = stories.apart_from_withheld(scope, said)
     news = list(said.order_by("-importance", "-said_at")[:MOST_NEWS])
     near = [occasion for occasion in reminders.occasions(scope) if abs(occasion.day - today) <= WEEK]
     openers: list[StoryThread | Memory] = [*(thread for thread, _text in lately), *news, *told]

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 
 from django import template
+from django.forms.boundfield import BoundWidget
+from django.forms.utils import flatatt
 from django.utils import formats, timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -23,6 +25,16 @@ def sections(context: template.Context) -> navigation.Menu:
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+
+
+@register.filter
+def tick(option: BoundWidget) -> str:
+    """`option.tag` renders three templates, which is too slow for a list of all her stories."""
+    data = option.data
+    attributes = flatatt(data["attrs"])
+    return format_html(
+        '<input type="{}" name="{}" value="{}"{}>', data["type"], data["name"], data["value"], attributes
+    )
 
 
 @register.filter(expects_localtime=True)

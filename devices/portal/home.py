@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -16,6 +17,7 @@ from devices.portal import badges
 from memory import reading as memories
 from stories import reading as stories
 
+PAGE_SIZE = 50
 NEW_WITHIN = timedelta(days=7)
 MOST_WITH_NEWS = 4
 """Each takes queries of its own. Someone with more runs a care home, and has the ward screen."""
@@ -38,8 +40,8 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "portal/front.html", {**context, "first_account": not Membership.objects.exists()})
     everyone = glances.of(user)
     mine = [glance for glance in everyone if glance.alerts or not glance.by_ward]
-    cards = [_card(user, glance, len(mine) <= MOST_WITH_NEWS) for glance in mine]
-    cards.sort(key=lambda card: not card.glance.alerts)
+    page = Paginator(sorted(mine, key=lambda glance: not glance.alerts), PAGE_SIZE).get_page(request.GET.get("page"))
+    cards = [_card(user, glance, len(mine) <= MOST_WITH_NEWS) for glance in page]
     groups = [
         (
             membership,
@@ -49,7 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
         for membership in accounts.memberships(user)
     ]
     has_elders = bool(everyone) or any(on_wards for _membership, _cards, on_wards in groups)
-    return render(request, "portal/home.html", {**context, "groups": groups, "has_elders": has_elders})
+    return render(request, "portal/home.html", {**context, "groups": groups, "has_elders": has_elders, "page": page})
 
 
 def _card(user: User, glance: glances.Glance, with_news: bool) -> Card:

@@ -15,6 +15,8 @@ from memory.models import Memory
 from memory.understanding import find_people
 from providers.text import fold
 
+_NEEDED = ("written_by", "apart", *(f"{end}__{name}" for end in ("entity", "same_as") for name in ("kind", "key")))
+
 
 @dataclass
 class Identity:
@@ -77,7 +79,7 @@ def visible(scope: Scope) -> QuerySet[Alias]:
 
 def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:
     """Everyone with an alias, and everyone among `others`."""
-    aliases = list(visible(scope).select_related("entity", "same_as").order_by("created_at", "pk"))
+    aliases = list(visible(scope).select_related("entity", "same_as").only(*_NEEDED).order_by("created_at", "pk"))
     entities = dict.fromkeys([*(end for alias in aliases for end in (alias.entity, alias.same_as)), *others])
     person_of = {entity: Identity([entity]) for entity in entities}
     parted = {frozenset((alias.entity, alias.same_as)) for alias in aliases if alias.apart}
@@ -89,10 +91,13 @@ def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:
             _join(person_of, alias.entity, alias.same_as)
         else:
             holders[alias.entity].append(alias.same_as)
-    roles = [entity for entity in entities if entity.kind == Entity.Kind.ROLE]
+    roles = {entity: kinship.general(entity.key) for entity in entities if entity.kind == Entity.Kind.ROLE}
+    under: dict[str, list[Entity]] = defaultdict(list)
+    for role, general in roles.items():
+        under[general].append(role)
     # 大女儿 is settled before 女儿.
-    for role in sorted(roles, key=lambda role: kinship.general(role.key) == role.key):
-        narrower = [other for other in roles if other != role and kinship.general(other.key) == role.key]
+    for role in sorted(roles, key=lambda role: roles[role] == role.key):
+        narrower = [other for other in under[role.key] if other != role]
         candidates = [other for other in (*holders[role], *narrower) if frozenset((role, other)) not in parted]
         people = list({id(person_of[other]): person_of[other] for other in candidates}.values())
         if len(people) == 1 and not narrower and not kinship.is_plural(role.key):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 
 from core import clock
 from core.access import Scope
@@ -17,6 +17,8 @@ from memory.models import Memory
 from memory.observations import reading as observations
 
 PEOPLE = (Theme.FAMILY, Theme.FRIENDS)
+_PERSONAL = (Entity.Kind.NAME, Entity.Kind.ROLE)
+_THEMES = Theme.values
 
 
 @dataclass
@@ -70,20 +72,20 @@ class _Tally:
 
 def evidence(scope: Scope) -> QuerySet[Evidence]:
     """A lapsed plan still shows that she has a daughter, though a lapsed liking shows nothing."""
-    its_memory = {"pk": OuterRef("memory")}
-    once_true = memories.readable(scope).filter(status__in=[Memory.Status.ACTIVE, Memory.Status.EXPIRED], **its_memory)
+    once_true = memories.readable(scope).filter(status__in=[Memory.Status.ACTIVE, Memory.Status.EXPIRED])
+    # Not a join, for which PostgreSQL would read every elder's edges.
+    to_people = Edge.objects.filter(entity__elder=scope.elder, theme__in=PEOPLE)
     return scope.rows(Evidence).filter(
-        Q(memory=None)
-        | Exists(memories.current(scope).filter(**its_memory))
-        | Q(Exists(once_true), edge__theme__in=PEOPLE),
-        Q(observation=None) | Exists(observations.readable(scope).filter(pk=OuterRef("observation"))),
+        Q(memory=None) | Q(memory__in=memories.current(scope)) | Q(memory__in=once_true, edge__in=to_people),
+        Q(observation=None) | Q(observation__in=observations.readable(scope)),
     )
 
 
-def nodes(scope: Scope, snapshot: Snapshot | None = None) -> list[Node]:
+def nodes(scope: Scope, snapshot: Snapshot | None = None, *, only_people: bool = False) -> list[Node]:
     """By theme, the weightiest first."""
     now, shown = clock.now(), evidence(scope)
-    edges = Edge.objects.filter(entity__elder=scope.elder, entity__dismissed=False).select_related("entity").in_bulk()
+    hers = Edge.objects.filter(entity__elder=scope.elder, entity__dismissed=False).select_related("entity")
+    edges = (hers.filter(entity__kind__in=_PERSONAL) if only_people else hers).in_bulk()
     weights = {key: edge.weight * linking.faded(edge.weighed_at, now) for key, edge in edges.items()}
     if snapshot:
         weights = dict(snapshot.edges.values_list("edge", "weight"))
@@ -96,11 +98,11 @@ def nodes(scope: Scope, snapshot: Snapshot | None = None) -> list[Node]:
             found.append(_node({entity: alone}, weights))
     for node in found if snapshot else ():
         node.archived = False
-    return sorted(found, key=lambda node: (Theme.values.index(node.theme), -round(node.weight, 3), node.name))
+    return sorted(found, key=lambda node: (_THEMES.index(node.theme), -round(node.weight, 3), node.name))
 
 
 def people(scope: Scope) -> list[Node]:
-    return [node for node in nodes(scope) if node.is_person]
+    return [node for node in nodes(scope, only_people=True) if node.is_person]
 
 
 def among(everyone: list[Node], person_id: UUID) -> Node:
@@ -121,7 +123,7 @@ def snapshots(scope: Scope) -> QuerySet[Snapshot]:
 
 
 def _is_person(entity: Entity) -> bool:
-    return entity.kind in (Entity.Kind.NAME, Entity.Kind.ROLE)
+    return entity.kind in _PERSONAL
 
 
 def _tallies(shown: QuerySet[Evidence], edges: dict[UUID, Edge]) -> dict[Entity, _Tally]:
@@ -143,9 +145,13 @@ def _people(scope: Scope, tallies: dict[Entity, _Tally], weights: dict[UUID, flo
             node = _node(own, weights)
             node.roles = [tallies[role].words.most_common(1)[0][0] for role in identity.shared if role in tallies]
             found.append((node, identity))
+    filling: dict[Entity, dict[UUID, str]] = defaultdict(dict)
     for node, identity in found:
-        sharing = [other for other, whose in found if other.names and set(whose.shared) & set(identity.own)]
-        node.may_be = [] if node.names else sorted(other.name for other in sharing)
+        for role in identity.shared if node.names else ():
+            filling[role][node.id] = node.name
+    for node, identity in found:
+        named = {key: name for role in identity.own for key, name in filling[role].items()}
+        node.may_be = [] if node.names else sorted(named.values())
     return [node for node, _identity in found if node.mentions]
 
 
@@ -154,7 +160,7 @@ def _node(tallies: dict[Entity, _Tally], weights: dict[UUID, float]) -> Node:
     edges = {edge: count for tally in tallies.values() for edge, count in tally.mentions.items()}
     return Node(
         entities=entities,
-        theme=min((edge.theme for edge in edges), key=Theme.values.index),
+        theme=min((edge.theme for edge in edges), key=_THEMES.index),
         words={entity.pk: tallies[entity].words.most_common(1)[0][0] for entity in entities},
         mentions=sum(count + edge.trimmed for edge, count in edges.items() if count),
         weight=sum(weights.get(edge.pk, 0) for edge, count in edges.items() if count),

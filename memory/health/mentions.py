@@ -1,7 +1,7 @@
 """Each time that she, or a care note, spoke of her health."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
@@ -74,6 +74,8 @@ def noted(scope: Scope, since: date) -> list[Mention]:
 def talking_days(scope: Scope, since: date) -> set[date]:
     turns = _counting(scope).turns().prefetch_related(None).exclude(kind=SourceKind.OBSERVATION)
     turns = turns.filter(speaker=Speaker.ELDER, said_at__gte=_midnight(scope, since)).order_by()
+    # Or every turn of hers is read. The day's margin is for a device whose clock runs ahead.
+    turns = turns.filter(conversation__last_turn_at__gte=_midnight(scope, since - timedelta(days=1)))
     return set(
         turns.annotate(day=TruncDate("said_at", tzinfo=scope.elder.zone)).values_list("day", flat=True).distinct()
     )

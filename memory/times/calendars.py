@@ -1,6 +1,7 @@
 """Days of the solar and lunar calendars. Each range ends on the day after its last."""
 
 from datetime import date, timedelta
+from functools import lru_cache
 
 from lunar_python import Lunar, LunarMonth
 
@@ -21,6 +22,7 @@ def months(year: int, month: int, count: int = 1) -> Days:
     return date(first[0], first[1] + 1, 1), date(last[0], last[1] + 1, 1)
 
 
+@lru_cache(maxsize=1024)
 def lunar(year: int, month: int, day: int | None) -> Days:
     """A leap month is negative. 三十 of a short month is its last day."""
     found = LunarMonth.fromYm(year, month)
@@ -30,6 +32,7 @@ def lunar(year: int, month: int, day: int | None) -> Days:
     return days(date(solar.getYear(), solar.getMonth(), solar.getDay()), 1 if day else found.getDayCount())
 
 
+@lru_cache(maxsize=1024)
 def solar_term(year: int, name: str) -> Days:
     # A year's table starts with the winter solstice before it.
     solar = Lunar.fromYmd(year + (name == "冬至"), 6, 1).getJieQiTable()[name]

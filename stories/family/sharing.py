@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -17,12 +18,20 @@ from stories.models import StoryRevision, StorySentence, StoryThread
 Status = StoryRevision.Status
 
 
+class Sentence(NamedTuple):
+    """Lighter than the model, since the archive reads every sentence of every story."""
+
+    pk: UUID
+    text: str
+    written_by: str
+
+
 @dataclass(frozen=True)
 class Shared:
     teller: Elder
     thread: StoryThread
     revision: StoryRevision
-    sentences: list[StorySentence]
+    sentences: list[Sentence]
 
 
 def tellers(scope: Scope) -> list[Scope]:
@@ -43,8 +52,9 @@ def stories(scope: Scope, thread_id: UUID | None = None) -> list[Shared]:
     for revision in StoryRevision.objects.filter(thread__in=threads).order_by("-number"):
         revisions[revision.thread_id].append(revision)
     agreed = {thread: wording for thread in threads if (wording := _agreed(thread, revisions[thread.pk]))}
-    for sentence in reading.readable(scope, StorySentence).filter(revision__in=agreed.values()):
-        sentences[sentence.revision_id].append(sentence)
+    worded = reading.readable(scope, StorySentence).filter(revision__in=agreed.values())
+    for revision_id, *sentence in worded.values_list("revision_id", *Sentence._fields):
+        sentences[revision_id].append(Sentence._make(sentence))
     return [Shared(scope.elder, thread, one, sentences[one.pk]) for thread, one in agreed.items() if sentences[one.pk]]
 
 
