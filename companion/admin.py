@@ -8,16 +8,21 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from companion.models import ExtractionRun
-from core.admin import OpsAdmin
+from core.admin import OpsAdmin, short_id
 
 
 @admin.register(ExtractionRun)
 class ExtractionRunAdmin(OpsAdmin[ExtractionRun]):
-    list_display = ["created_at", "engine", "reasons", "conversation_id", "generation"]
-    fields = ["created_at", "engine", "format_version", "conversation_id", "generation", "reasons"]
+    about = _("Why the grounding gate dropped a proposal, or kept her own words instead.")
+    list_display = ["created_at", "engine", "reasons", "source", "generation"]
+    fields = ["created_at", "engine", "format_version", "conversation", "generation", "reasons"]
     list_filter = ["engine", "created_at"]
     search_fields = ["conversation__id__startswith", "conversation__elder__id__startswith"]
     search_help_text = _("Search by id.")
+
+    @admin.display(description=_("conversation"))
+    def source(self, run: ExtractionRun) -> str | None:
+        return short_id(run.conversation_id)
 
     @admin.display(description=_("refused by the gate"))
     def reasons(self, run: ExtractionRun) -> str:

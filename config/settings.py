@@ -89,7 +89,7 @@ INSTALLED_APPS = [
     "memory",
     "core",
     *FEATURES,
-    "django.contrib.admin",
+    "opsconfig.console.installed.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
-from typing import Any, Final, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser
@@ -37,14 +37,30 @@ class Purpose(StrEnum):
     EXTRACT = "extract"
 
 
+SUPPORT: Final = "support"
+"""The role of ops staff while her family has let them in. No Access holds it."""
+
 PURPOSES: dict[str | None, set[Purpose]] = {
     Role.OWNER: {Purpose.VIEW, Purpose.CARE, Purpose.EDIT, Purpose.MANAGE},
     Role.EDITOR: {Purpose.VIEW, Purpose.CARE, Purpose.EDIT},
     Role.READER: {Purpose.VIEW},
     Role.STAFF: {Purpose.VIEW, Purpose.CARE},
+    SUPPORT: {Purpose.VIEW},
     None: {Purpose.CONVERSE, Purpose.EXTRACT},
 }
 ENDED_BY_DEATH = {Purpose.CARE, Purpose.EDIT, Purpose.CONVERSE}
+
+
+class Pass(Protocol):
+    """A family's leave for ops staff to look."""
+
+    @property
+    def sees_health(self) -> bool: ...
+
+    def log(self, user: User, route: str, target_id: UUID | None) -> None: ...
+
+
+passes: list[Callable[[User, Elder], Pass | None]] = []
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,10 @@ class Scope:
     def is_staff(self) -> bool:
         """Care staff, who see alerts and care facts, and none of her conversations."""
         return self.role == Role.STAFF
+
+    @property
+    def is_support(self) -> bool:
+        return self.role == SUPPORT
 
     @property
     def is_memorial(self) -> bool:
@@ -158,6 +178,11 @@ def access_elder(viewer: Viewer, elder_id: UUID, purpose: Purpose, *, lock: bool
         scope = Scope(elder, purpose, consents)
     elif access := accesses(viewer).filter(elder=elder).first():
         scope = Scope(elder, purpose, consents, viewer, access.role, access.sees_health)
+    elif viewer.is_staff and (leave := next(filter(None, (find(viewer, elder) for find in passes)), None)):
+        scope = Scope(elder, purpose, consents, viewer, SUPPORT, leave.sees_health)
+        # Whatever writes takes the lock, even what a reader may write. Nor is there a look that no request logs.
+        if lock or not visits.note_guest(elder.pk, leave.log):
+            raise Forbidden
     else:
         raise NotFound
     scope.require(purpose)

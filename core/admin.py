@@ -1,42 +1,64 @@
 """Ops staff's view of accounts and work. Nothing here shows an elder's life or leads to an account that can."""
 
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.contrib import admin, messages
-from django.contrib.admin.forms import AdminAuthenticationForm
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Model, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_static.admin import StaticDevice
 from django_otp.plugins.otp_totp.admin import TOTPDevice
+from django_stubs_ext import StrOrPromise
 
 from core import api_tokens, jobs
-from core.models import AuditEvent, Elder, Job, Organisation, Row, User
-from core.portal.account_forms import AskingForCode
+from core.models import AuditEvent, Elder, Job, Organisation, User
+from core.portal.history import WORDINGS
 
-R = TypeVar("R", bound=Row)
-
-
-class OpsSignInForm(AskingForCode, AdminAuthenticationForm):
-    pass
+R = TypeVar("R", bound=Model)
 
 
-admin.site.site_header = admin.site.site_title = _("Weilu operations")
-admin.site.login_form, admin.site.login_template = OpsSignInForm, "admin/signin.html"
+FILTER_LOOKUPS = ("id", "exact", "isnull", "isempty", "gte", "lt")
+
 # Importing them registered pages that show caregivers' keys.
 admin.site.unregister([StaticDevice, TOTPDevice])
+
+
+def short_id(row_id: UUID | None) -> str | None:
+    """Enough of it to search by."""
+    return format_html('<code title="{}">{}</code>', row_id, str(row_id)[:8]) if row_id else None
+
+
+def badge(label: StrOrPromise, tone: str = "") -> str:
+    """The tones are good, warn and bad."""
+    return format_html('<span class="badge {}">{}</span>', tone, label)
 
 
 class OpsAdmin(admin.ModelAdmin[R]):
     """Read-only until a subclass says otherwise. Every subclass lists its `fields`, so that no new one slips in."""
 
+    about: StrOrPromise = ""
+    """A line under the page's title, and under its name on the index."""
     ordering = ["-created_at"]
     show_full_result_count = False
+    # Counting every choice of every filter is too slow for the large tables.
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+
+    @admin.display(description=_("elder"))
+    def whose(self, row: Any) -> str | None:
+        return short_id(row.elder_id)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         # Django takes any column as a filter in the address, and the count of matches would spell out a hidden one.
-        return lookup.partition("__")[0] in self.list_filter and super().lookup_allowed(lookup, value, request)
+        filters = (each[0] if isinstance(each, tuple) else each for each in self.get_list_filter(request))
+        offered = [str(getattr(each, "parameter_name", each)) for each in filters]
+        is_offered = any(lookup == name or lookup.startswith(f"{name}__") for name in offered)
+        # Of a related row only the key may be asked for.
+        is_shallow = set(lookup.split("__")) <= {*"__".join(offered).split("__"), *FILTER_LOOKUPS}
+        return is_offered and is_shallow and super().lookup_allowed(lookup, value, request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -48,8 +70,17 @@ class OpsAdmin(admin.ModelAdmin[R]):
         return False
 
 
+class EditableAdmin(OpsAdmin[R]):
+    """For what ops staff write themselves. Django's permissions decide who may."""
+
+    has_add_permission = admin.ModelAdmin.has_add_permission
+    has_change_permission = admin.ModelAdmin.has_change_permission
+    has_delete_permission = admin.ModelAdmin.has_delete_permission
+
+
 @admin.register(User)
 class UserAdmin(OpsAdmin[User]):
+    about = _("Caregivers and ops staff. Lock an account, or make it staff.")
     list_display = ["email", "name", "is_active", "is_staff", "is_superuser", "last_login"]
     list_filter = ["is_active", "is_staff", "is_superuser"]
     search_fields = ["email", "name"]
@@ -75,6 +106,7 @@ class UserAdmin(OpsAdmin[User]):
 
 @admin.register(Organisation)
 class OrganisationAdmin(OpsAdmin[Organisation]):
+    about = _("Households and care homes.")
     list_display = fields = ("name", "id", "kind", "elder_count", "created_at")
     list_filter = ["kind"]
     search_fields = ["name", "id__startswith"]
@@ -89,20 +121,39 @@ class OrganisationAdmin(OpsAdmin[Organisation]):
 
 @admin.register(Elder)
 class ElderAdmin(OpsAdmin[Elder]):
+    about = _("Ids and language settings. No names, and none of their words.")
+    list_select_related = ["organisation"]
     list_display = fields = ("id", "organisation", "script", "dialect", "region", "time_zone", "created_at")
     list_filter = ["script", "dialect", "region"]
     search_fields = ["id__startswith", "organisation__id__startswith"]
     search_help_text = _("Search by id.")
 
 
+class KindFilter(admin.SimpleListFilter):
+    """Django's own would read the whole table for its choices."""
+
+    title, parameter_name = _("kind"), "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(kind, kind) for kind in sorted(jobs.handlers)]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> QuerySet[Job]:
+        return queryset.filter(kind=self.value()) if self.value() in jobs.handlers else queryset
+
+
 @admin.register(Job)
 class JobAdmin(OpsAdmin[Job]):
-    list_display = ["created_at", "kind", "state", "error", "attempts", "run_after", "elder_id"]
-    fields = ["id", "kind", "elder", "target_id", "state", "attempts", "created_at", "run_after", "error"]
-    list_filter = ["state", "kind", "attempts", "created_at"]
+    about: StrOrPromise = _("All background work of the last 30 days.")
+    list_display: Any = ["created_at", "kind", "queue", "state", "error", "attempts", "run_after", "whose"]
+    fields = ["id", "kind", "queue", "elder", "target_id", "state", "attempts", "created_at", "run_after", "error"]
+    list_filter: Any = ["state", KindFilter, "created_at"]
     search_fields = ["id__startswith", "elder__id__startswith", "target_id__startswith", "error"]
     search_help_text = _("Search by id or error.")
     actions = ["retry"]
+
+    @admin.display(description=_("queue"))
+    def queue(self, job: Job) -> str:
+        return jobs.queue_of(job.kind)
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("core.change_job")
@@ -118,9 +169,14 @@ class JobAdmin(OpsAdmin[Job]):
 
 @admin.register(AuditEvent)
 class AuditEventAdmin(OpsAdmin[AuditEvent]):
-    list_display = ["created_at", "action", "actor", "organisation", "elder_id"]
+    about = _("Who did what, by id.")
+    list_display = ["created_at", "deed", "actor", "organisation", "whose"]
     list_select_related = ["actor", "organisation"]
     fields = ["created_at", "action", "actor", "organisation", "elder_id", "target_id", "detail"]
     list_filter = ["action", "created_at"]
     search_fields = ["elder_id__startswith", "target_id__startswith", "actor__email"]
     search_help_text = _("Search by id or email.")
+
+    @admin.display(description=_("action"))
+    def deed(self, event: AuditEvent) -> str:
+        return str(WORDINGS.get(event.action, event.action))

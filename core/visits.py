@@ -2,22 +2,39 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from core import clock
-from core.models import Elder, Visit
+from core.models import Elder, User, Visit
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
-_reached: ContextVar[set[UUID] | None] = ContextVar("reached", default=None)
+LogGuest = Callable[[User, str, UUID | None], None]
+
+
+@dataclass
+class _Reached:
+    elders: set[UUID] = field(default_factory=set)
+    as_guest: dict[UUID, LogGuest] = field(default_factory=dict)
+
+
+_reached: ContextVar[_Reached | None] = ContextVar("reached", default=None)
 
 
 def note(elder_id: UUID) -> None:
     if (reached := _reached.get()) is not None:
-        reached.add(elder_id)
+        reached.elders.add(elder_id)
+
+
+def note_guest(elder_id: UUID, log: LogGuest) -> bool:
+    """Whether the look will be logged. If logging then fails, so does the request, and nothing is shown."""
+    if (reached := _reached.get()) is not None:
+        reached.as_guest[elder_id] = log
+    return reached is not None
 
 
 def part_of(route: str) -> str:
@@ -28,16 +45,24 @@ def part_of(route: str) -> str:
 
 def logging_visits(respond: Respond) -> Respond:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        reached: set[UUID] = set()
+        reached = _Reached()
         token = _reached.set(reached)
         try:
             response = respond(request)
         finally:
             _reached.reset(token)
-        if reached and response.status_code < 300 and request.resolver_match and request.user.is_authenticated:
-            hour, route = clock.now().replace(minute=0, second=0, microsecond=0), part_of(request.resolver_match.route)
-            still_there = Elder.objects.filter(pk__in=reached, accesses__membership__user=request.user)
-            visits = [Visit(elder=elder, user=request.user, route=route, hour=hour) for elder in still_there]
+        if reached.elders and (match := request.resolver_match) and request.user.is_authenticated:
+            hour, route = clock.now().replace(minute=0, second=0, microsecond=0), part_of(match.route)
+            rows = (value for name, value in match.kwargs.items() if isinstance(value, UUID) and name != "elder_id")
+            target_id = next(rows, None)
+            # A redirect may lead to a file in a bucket.
+            for log in reached.as_guest.values() if response.status_code < 400 else ():
+                log(request.user, route, target_id)
+            if response.status_code >= 300:
+                return response
+            still_there = Elder.objects.filter(pk__in=reached.elders, accesses__membership__user=request.user)
+            elder_ids = {*still_there.values_list("pk", flat=True), *reached.as_guest}
+            visits = [Visit(elder_id=elder_id, user=request.user, route=route, hour=hour) for elder_id in elder_ids]
             Visit.objects.bulk_create(visits, ignore_conflicts=True)
         return response
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, Subquery
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from companion.care import silence
 from companion.safety import reading as safety
 from companion.safety.models import Alert
 from core import clock
-from core.access import accesses
-from core.models import Consent, Elder, User
+from core.access import Scope, accesses
+from core.models import Access, Consent, Elder, Role, User
 from core.notifications import reach
 from devices.models import Device
 
@@ -73,11 +73,21 @@ class Glance:
 
 def of(user: User, **which: object) -> list[Glance]:
     """`which` filters her accesses."""
+    return _through(user, accesses(user).filter(**which))
+
+
+def at(user: User, scope: Scope) -> Glance:
+    """Support has no Access, and reads the same facts by way of her main caregiver's."""
+    ways = (
+        scope.elder.accesses.filter(role=Role.OWNER) if scope.is_support else accesses(user).filter(elder=scope.elder)
+    )
+    return _through(user, ways)[0]
+
+
+def _through(user: User, ways: QuerySet[Access]) -> list[Glance]:
     own_devices = Device.objects.filter(elder=OuterRef("elder"), ward=None)
     rows: list[Any] = list(
-        accesses(user)
-        .filter(**which)
-        .select_related("elder")
+        ways.select_related("elder")
         .annotate(
             was_asked=Exists(Consent.objects.filter(elder=OuterRef("elder"))),
             keeps=silence.agreed(Consent.Kind.CONVERSATIONS, "elder"),

@@ -49,13 +49,13 @@ class Subject(Shape):
     ward_id = serializers.UUIDField(allow_null=True)
     created_at = serializers.DateTimeField()
     dialect_fit = serializers.SerializerMethodField(help_text="How well this server's recogniser hears her dialect.")
-    role = serializers.SerializerMethodField(help_text="The caller's.")
+    role = serializers.SerializerMethodField(help_text="The caller's. Null for support.")
 
     @extend_schema_field(serializers.ChoiceField(FITS))
     def get_dialect_fit(self, elder: Elder) -> str:
         return registry.dialect_fit(elder.spoken)
 
-    @extend_schema_field(serializers.ChoiceField(Role.choices))
+    @extend_schema_field(serializers.ChoiceField(Role.choices, allow_null=True))
     def get_role(self, elder: Elder) -> Any:
         return self.context["roles"].get(elder.pk)
 

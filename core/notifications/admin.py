@@ -11,6 +11,7 @@ from core.notifications.models import Delivery, Notice
 
 @admin.register(Notice)
 class SparedNoticeAdmin(OpsAdmin[Notice]):
+    about = _("Alerts about abuse outlive the elder’s erasure. They hold no name and no words.")
     fields = list_display = ("created_at", "event", "erased_elder", "delivered", "acknowledged_at")
     readonly_fields = fields
 

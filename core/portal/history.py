@@ -63,6 +63,8 @@ WORDINGS = {
     "observation.deleted": _("Deleted a note or a photo"),
     "person.merged": _("Merged two people into one"),
     "person.parted": _("Parted two people again"),
+    "support.granted": _("Let support look"),
+    "support.revoked": _("Ended support’s access"),
     "story.approved": _("They approved a story"),
     "story.declined": _("Turned down new material for a story"),
     "story.merged": _("Merged two stories"),

@@ -28,6 +28,11 @@ PARTS = {
     _("Reminders"): ("reminders", "birthdays"),
     _("Move a call"): ("misfiled", "movable-conversations"),
     _("Download or erase"): ("data", "export", "archive", "words", "recordings"),
+    _("The book"): ("book",),
+    _("Photo album"): ("album", "photos"),
+    _("Recordings and transcripts"): ("imports",),
+    _("Emergency contacts"): ("contacts",),
+    _("Support access"): ("support", "support-grants", "support-looks"),
     _("History"): ("history", "audit-events", "visits"),
 }
 LABELS = {part: label for label, parts in PARTS.items() for part in parts}

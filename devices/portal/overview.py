@@ -25,7 +25,7 @@ MISSED_FOR = timedelta(days=4)
 
 @elder_page(Purpose.VIEW)
 def overview(request: SignedInRequest, scope: Scope) -> HttpResponse:
-    talks, (glance,) = conversations.talks(scope), glances.of(request.user, elder=scope.elder)
+    talks, glance = conversations.talks(scope), glances.at(request.user, scope)
     today, occasions = reminders.today(scope.elder), [] if scope.is_memorial else reminders.occasions(scope)
     return show(
         request,

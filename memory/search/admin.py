@@ -2,32 +2,58 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from core.admin import OpsAdmin
+from core.admin import EditableAdmin
 from memory.search import indexing
 from memory.search.models import Article
 
 
+class ArticleForm(forms.ModelForm[Article]):
+    class Meta:
+        widgets = {"text": forms.Textarea({"rows": 6})}
+
+
 @admin.register(Article)
-class ArticleAdmin(OpsAdmin[Article]):
-    list_display = ["title", "kind", "language", "published", "created_at"]
+class ArticleAdmin(EditableAdmin[Article]):
+    about = _("The companion may draw on these with any elder, and never as something that they said.")
+    form = ArticleForm
+    list_display = ["title", "opening", "kind", "language", "published"]
     list_filter = ["kind", "language", "published"]
     search_fields = ["title", "text"]
-    search_help_text = _("The companion may draw on these with any elder, and never as something that they said.")
     fields = ["language", "kind", "title", "text", "published"]
+    radio_fields = {"language": admin.HORIZONTAL, "kind": admin.HORIZONTAL}
+    actions = ["publish", "withdraw"]
+    # To start another script's version from this one.
+    save_as = True
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("search.add_article")
+    @admin.display(description=_("text"))
+    def opening(self, article: Article) -> str:
+        return Truncator(article.text).chars(40)
 
-    def has_change_permission(self, request: HttpRequest, obj: Article | None = None) -> bool:
-        return request.user.has_perm("search.change_article")
+    @admin.action(description=_("Publish the selected articles"), permissions=["change"])
+    def publish(self, request: HttpRequest, selected: QuerySet[Article]) -> None:
+        self._set_published(request, selected, True)
 
-    def has_delete_permission(self, request: HttpRequest, obj: Article | None = None) -> bool:
-        return request.user.has_perm("search.delete_article")
+    @admin.action(description=_("Withdraw the selected articles"), permissions=["change"])
+    def withdraw(self, request: HttpRequest, selected: QuerySet[Article]) -> None:
+        self._set_published(request, selected, False)
+
+    def _set_published(self, request: HttpRequest, selected: QuerySet[Article], published: bool) -> None:
+        changing = selected.exclude(published=published)
+        for article in changing:
+            self.log_change(request, article, [{"changed": {"fields": ["published"]}}])
+        self.message_user(
+            request, gettext("Articles changed: %(count)d.") % {"count": changing.update(published=published)}
+        )
+        transaction.on_commit(indexing.index_library)
 
     def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

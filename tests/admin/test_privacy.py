@@ -1,11 +1,8 @@
 """Running Weilu gives no one the right to read a life. These walk every registered model, whoever adds it."""
 
-import re
-
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Group
-from django.urls import reverse
 
 from companion.models import ContextSnapshot, DeclinedTopic, ExtractionRun, SummarySentence
 from core import accounts, jobs
@@ -14,12 +11,7 @@ from core.models import Access, ApiToken, Consent, Derived, Invitation, Mark, Me
 from memory import review
 from stories.models import StoryRevision
 from tests.support.factories import PASSWORD, ElderFactory, caregiver, remembered, talk, told
-
-HERS = re.compile("秀英|阿婆|慢慢说|车床|散步|借钱")
-
-
-def page_of(model, kind, *args):
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{kind}", args=args)
+from tests.support.ops import page_of
 
 
 @pytest.fixture
@@ -43,20 +35,6 @@ def life(db):
     return elder
 
 
-def test_no_page_shows_her_words(ops, life):
-    pages = ["/admin/"]
-    for model in admin.site._registry:
-        pages += [page_of(model, "changelist"), page_of(model, "changelist") + f"?q={life.pk}"]
-        for pk in model.objects.values_list("pk", flat=True):
-            pages += [page_of(model, "change", pk), page_of(model, "history", pk)]
-            assert not HERS.search(ops.get(page_of(model, "delete", pk)).text)
-    assert len(pages) > 25
-    for page in pages:
-        response = ops.get(page)
-        assert response.status_code == 200, page
-        assert not HERS.search(response.text), page
-
-
 def test_nothing_that_holds_words_or_grants_access_is_registered():
     kept_out = (Derived, Turn, Span, Mark, Recording, StoryRevision, Access, Membership, Invitation, Consent, ApiToken)
     assert not [model for model in admin.site._registry if issubclass(model, kept_out)]
@@ -70,6 +48,10 @@ def test_nothing_that_holds_words_or_grants_access_is_registered():
         "core/elder/?needs_memory_support=1",
         "core/user/?password__startswith=md5",
         "core/job/?elder__name=林秀英",
+        "core/conversation/?turns__text__contains=车床",
+        "core/conversation/?elder__name=林秀英",
+        "devices/device/?name__startswith=林",
+        "devices/device/?group__devices__name=林",
         "companion/extractionrun/?conversation__turns__text__contains=车床",
     ],
 )

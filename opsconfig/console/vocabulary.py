@@ -1,0 +1,123 @@
+"""Where each page stands in the console, and what it calls the tables and columns that no family ever sees."""
+
+from django.db.models import Model
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+GROUPS = {
+    "releases": pgettext_lazy("console", "Releases"),
+    "health": pgettext_lazy("console", "Health"),
+    "costs": pgettext_lazy("console", "Costs"),
+    "fleet": pgettext_lazy("console", "Fleet"),
+    "content": pgettext_lazy("console", "Content"),
+    "accounts": pgettext_lazy("console", "Accounts"),
+}
+PLACES = {
+    "opsconfig.release": "releases",
+    "opsconfig.agentbundle": "releases",
+    "opsconfig.personaversion": "releases",
+    "opsconfig": "releases",
+    "evaluation": "releases",
+    "console.deadletter": "health",
+    "core.conversation": "health",
+    "core.job": "health",
+    "usage.spending": "costs",
+    "usage": "costs",
+    "devices": "fleet",
+    "opsconfig.devicegroup": "fleet",
+    "search": "content",
+    "safety.crisisnumbers": "content",
+    "core.organisation": "accounts",
+    "core.elder": "accounts",
+    "core.user": "accounts",
+    "auth": "accounts",
+    "support": "accounts",
+    "core.auditevent": "accounts",
+}
+"""By model or by app, in the order shown. Whatever is not here comes last under health."""
+
+TABLES = {
+    "auth.group": (_("staff role"), _("staff roles")),
+    "companion.extractionrun": (_("extraction run"), _("extraction runs")),
+    "core.auditevent": (_("audit event"), _("audit events")),
+    "core.conversation": (_("conversation"), _("extraction and sync")),
+    "core.elder": (_("elder"), _("elders")),
+    "core.job": (_("job"), _("jobs")),
+    "core.organisation": (_("organisation"), _("organisations")),
+    "core.user": (_("user"), _("users")),
+    "notifications.notice": (_("alert kept after erasure"), _("alerts kept after erasure")),
+    "safety.alert": (_("alert"), _("alerts")),
+}
+COLUMNS = {
+    "acknowledged_at": _("acknowledged"),
+    "action": _("action"),
+    "actor": _("done by"),
+    "attempts": _("attempts"),
+    "conversation": _("conversation"),
+    "created_at": _("created"),
+    "detail": _("detail"),
+    "elder": _("elder"),
+    "elder_id": _("elder"),
+    "ended_at": _("ended"),
+    "engine": _("engine"),
+    "erased_elder": _("erased elder"),
+    "error": _("error"),
+    "event": _("event"),
+    "format_version": _("format version"),
+    "generation": _("generation"),
+    "id": "ID",
+    "kind": _("kind"),
+    "last_turn_at": _("last turn"),
+    "organisation": _("organisation"),
+    "run_after": _("next try"),
+    "state": _("state"),
+    "target_id": _("target"),
+}
+STAGES = {
+    "wait": _("Waiting out her pause"),
+    "recognition": _("Speech recognition"),
+    "commit": _("Saving her turn"),
+    "recall": pgettext_lazy("stage", "Recall"),
+    "first_sentence": _("First sentence"),
+    "synthesis": _("Speech synthesis"),
+    "first_audio": _("First audio"),
+}
+QUEUES = {"celery": _("Extraction"), "media": _("Recordings and books"), "sync": _("Sync")}
+REASONS = {
+    "timeout": _("Timed out"),
+    "connection": _("No connection"),
+    "key": _("Key refused"),
+    "rate_limit": _("Rate limit"),
+    "rejected": _("Request refused"),
+    "server": _("Server error"),
+    "unreadable": _("Unreadable answer"),
+}
+GATE_REASONS = {
+    reason: label
+    for label, reasons in (
+        (_("The quote is not hers"), "no_quote unknown_line quote_not_found not_her_words hidden_words"),
+        (_("Something she did not say"), "language number unsupported_words time_phrase change"),
+        (_("The sense was changed"), "negation cropped question recombined"),
+        (_("About the wrong person"), "subject"),
+        (_("Dreamt, or taken back"), "dreamt corrected"),
+        (_("Malformed"), "not_a_question not_asked no_sentence empty too_long"),
+    )
+    for reason in reasons.split()
+}
+
+
+def place(model: type[Model]) -> tuple[str, int]:
+    """Its group, and its rank there."""
+    for key in model._meta.label_lower, model._meta.app_label:
+        if key in PLACES:
+            return PLACES[key], list(PLACES).index(key)
+    return "health", len(PLACES)
+
+
+def name(model: type[Model]) -> None:
+    """Only what has no name of its own. Migrations read what a model declares, so they do not change."""
+    if names := TABLES.get(model._meta.label_lower):
+        model._meta.verbose_name, model._meta.verbose_name_plural = names
+    for field in model._meta.fields:
+        if field.name in COLUMNS and "verbose_name" not in field.deconstruct()[3]:
+            field.verbose_name = COLUMNS[field.name]
