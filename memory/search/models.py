@@ -77,3 +77,6 @@ class Article(Row):
     class Meta:
         verbose_name = _("library article")
         verbose_name_plural = _("library articles")
+
+    def __str__(self) -> str:
+        return self.title

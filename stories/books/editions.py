@@ -36,7 +36,8 @@ def request(scope: Scope, *, large_print: bool = False) -> Edition:
 
 def current(scope: Scope) -> Edition | None:
     """Checked afresh, so nothing waits on the job that deletes a withdrawn file."""
-    edition = Edition.objects.filter(elder=scope.elder).first() if scope.sees_words else None
+    # A book holds public links to her voice, which would outlast support's access.
+    edition = Edition.objects.filter(elder=scope.elder).first() if scope.sees_words and not scope.is_support else None
     if edition and edition.holds and not holdings.allowed(scope).issuperset(edition.holds):
         _withdraw(edition)
     return edition

@@ -37,6 +37,8 @@ class Shared:
 def tellers(scope: Scope) -> list[Scope]:
     """She and the others of her family, each in this reader's own scope. Care staff are not family."""
     assert scope.user
+    if scope.is_support:
+        return [scope]
     his = accesses(scope.user).filter(elder__family=scope.elder.family_id).exclude(role=Role.STAFF)
     return [
         scope if elder_id == scope.elder.pk else access_elder(scope.user, elder_id, Purpose.VIEW)
