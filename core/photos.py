@@ -5,22 +5,19 @@ import struct
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from typing import IO, Any
 from uuid import uuid4
 
 import pi_heif
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-from django.db import transaction
 from django.db.models.fields.files import FieldFile
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from PIL import Image, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
-from core import pixels
+from core import files, pixels
 from core.errors import NotFound
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -106,8 +103,7 @@ def respond(field: FieldFile, *, small: bool = False) -> HttpResponse:
 
 def discard(names: Iterable[str]) -> None:
     """Deletes stored files once the transaction that deletes their rows has committed."""
-    for name in filter(None, names):
-        transaction.on_commit(partial(default_storage.delete, name))
+    files.discard(names)
 
 
 def _encoded(plain: Image.Image) -> Photo:

@@ -1,15 +1,13 @@
 """Her voice, turn by turn."""
 
 from collections.abc import Callable
-from functools import partial
 from uuid import UUID
 
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
-from core import overlays
+from core import files, overlays
 from core.access import Scope, locked
 from core.errors import NotFound
 from core.models import Elder, Recording, Turn
@@ -50,6 +48,5 @@ def access_recording(scope: Scope, turn_id: UUID) -> Recording:
 
 
 def delete(doomed: QuerySet[Recording]) -> None:
-    for name in doomed.values_list("file", flat=True):
-        transaction.on_commit(partial(default_storage.delete, name))
+    files.discard(doomed.values_list("file", flat=True))
     doomed.delete()

@@ -1,11 +1,9 @@
 """How each table leads to the elder whom its rows are about, so that erasure need not know the tables."""
 
-from functools import partial
-
 from django.apps import apps
-from django.core.files.storage import default_storage
-from django.db import models, transaction
+from django.db import models
 
+from core import files
 from core.models import Elder
 
 
@@ -31,7 +29,4 @@ def delete_files(elder: Elder) -> None:
     for table in apps.get_models():
         for field in file_fields(table):
             if path := path_to(Elder, table):
-                for name in filter(
-                    None, table._default_manager.filter(**{path: elder.pk}).values_list(field, flat=True)
-                ):
-                    transaction.on_commit(partial(default_storage.delete, name))
+                files.discard(table._default_manager.filter(**{path: elder.pk}).values_list(field, flat=True))

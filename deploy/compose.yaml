@@ -67,8 +67,16 @@ services:
 
   postgres:
     image: postgres:18
-    # A failed statement and its row would put people's words in the log.
-    command: [postgres, -c, max_connections=200, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse, -c, jit=off]
+    command:
+      - postgres
+      - --max_connections=200
+      # A failed statement and its row would put people's words in the log.
+      - --log_min_error_statement=panic
+      - --log_error_verbosity=terse
+      # Every query is about one elder: see docs/sizing.md.
+      - --jit=off
+      - --random_page_cost=1.1
+      - --max_parallel_workers_per_gather=0
     environment:
       POSTGRES_USER: weilu
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}

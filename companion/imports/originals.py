@@ -1,14 +1,12 @@
 """The file as it was brought. No mark can be laid over it, so it is given out whole or not at all."""
 
-from functools import partial
-
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from companion.imports.models import Import, Part
+from core import files
 from core.access import Scope
 from core.errors import NotFound
 from core.models import Elder, Mark
@@ -35,7 +33,7 @@ def respond(scope: Scope, source: Import) -> HttpResponse:
 
 def discard(source: Import) -> None:
     if source.original:
-        transaction.on_commit(partial(default_storage.delete, source.original.name))
+        files.discard([source.original.name])
         source.original = ""
         Import.objects.filter(pk=source.pk).update(original="")
 

@@ -24,7 +24,7 @@ def named(session: Session) -> Iterator[str]:
 
 def held() -> Iterator[str]:
     """Only in the folders that Weilu writes to: a bucket may hold the ledger, and other things."""
-    for folder in sorted({str(field.upload_to).partition("/")[0] for field in _fields()}):
+    for folder in sorted({str(field.upload_to).partition("/")[0] for field in _fields()} - {""}):
         yield from _walk(folder)
 
 

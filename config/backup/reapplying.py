@@ -12,7 +12,7 @@ from companion.imports import undoing
 from companion.imports.models import Import
 from companion.privacy import wishes
 from companion.privacy.models import Wish
-from core import clock, jobs, ledger, personal_data, photos, retraction, tables, wards
+from core import clock, files, jobs, ledger, personal_data, retraction, tables, wards
 from core.access import COMPANION, Purpose, Scope, access_elder, refresh_live_calls
 from core.ledger import Entry
 from core.models import Elder, LedgerEntry, Mark, Organisation, Turn, Ward
@@ -77,7 +77,7 @@ def _removal(entry: Entry) -> None:
     table = apps.get_model(entry["table"])
     rows = table._default_manager.filter(pk__in=entry["rows"])
     for field in tables.file_fields(table):
-        photos.discard(rows.values_list(field, flat=True))
+        files.discard(rows.values_list(field, flat=True))
     rows.delete()
 
 

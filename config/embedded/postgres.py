@@ -24,6 +24,10 @@ SETTINGS = {
     "log_checkpoints": "off",
     "io_method": "sync",
     "jit": "off",
+    # Every query is about one elder. Costed for spinning disks, it would scan everyone,
+    # and starting a parallel worker takes longer than the query.
+    "random_page_cost": "1.1",
+    "max_parallel_workers_per_gather": "0",
 }
 INITDB_OPTIONS = (
     "--username=postgres",

@@ -1,7 +1,7 @@
 from core.models.accounts import ApiToken, Membership, Organisation, User, Ward
 from core.models.base import Row
 from core.models.elders import Access, Consent, Elder, Family, Invitation, Role
-from core.models.ledger import LedgerEntry
+from core.models.ledger import DoomedFile, LedgerEntry
 from core.models.operations import Attempt, AuditEvent, Chore, Job, Visit
 from core.models.sources import Conversation, Derived, Mark, Recording, SourceKind, Span, Speaker, Turn
 
@@ -14,6 +14,7 @@ __all__ = [
     "Consent",
     "Conversation",
     "Derived",
+    "DoomedFile",
     "Elder",
     "Family",
     "Invitation",

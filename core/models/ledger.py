@@ -14,3 +14,9 @@ class LedgerEntry(Row):
     class Meta:
         verbose_name_plural = "ledger entries"
         indexes = [models.Index(fields=["created_at"], condition=Q(content__isnull=False), name="entries_to_copy_out")]
+
+
+class DoomedFile(Row):
+    """A stored file whose row has gone, until the file has too."""
+
+    name = models.CharField(max_length=255)

@@ -3,8 +3,10 @@
 import json
 import stat
 import subprocess
+from unittest.mock import Mock
 
 import pytest
+from django.core.files.storage import FileSystemStorage
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
@@ -12,9 +14,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from config.backup import container, making, media, reapplying
 from config.cli import backend
 from config.home import SetupError
-from core import ledger, personal_data
+from core import files, ledger, personal_data
 from core.access import Purpose, access_elder
-from core.models import Elder, LedgerEntry, Recording, Turn
+from core.models import DoomedFile, Elder, LedgerEntry, Recording, Turn
 from tests.deployment.drill import PRINT_CONTENTS, contents
 from tests.launcher.installation import Installation
 from tests.support.factories import ElderFactory, caregiver, voiced
@@ -144,3 +146,12 @@ def test_a_ledger_that_cannot_be_written_fails_no_erasure_and_catches_up(small, 
     settings.ERASURE_LEDGER.write_text('{"id": "half a li')
     ledger.copy_out()
     assert [entry["what"] for entry in ledger.entries()] == ["recordings"] and not LedgerEntry.objects.get().content
+
+
+def test_a_file_that_storage_fails_to_delete_goes_later(small, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(FileSystemStorage, "delete", Mock(side_effect=OSError))
+        personal_data.erase_recordings(small)
+    assert not Recording.objects.exists() and list(media.held())
+    files.sweep()
+    assert not list(media.held()) and not DoomedFile.objects.exists()

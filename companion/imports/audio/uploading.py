@@ -3,7 +3,6 @@
 import io
 from bisect import bisect_right
 from datetime import timedelta
-from functools import partial
 from typing import IO, TYPE_CHECKING, cast
 from uuid import UUID
 
@@ -18,7 +17,7 @@ from companion.imports import causes, kinds, life
 from companion.imports.audio.models import Piece, Upload
 from companion.imports.lines import Unreadable
 from companion.imports.models import Import
-from core import clock, conversations
+from core import clock, conversations, files
 from core.access import Scope
 from core.errors import NotFound
 
@@ -92,8 +91,7 @@ def finish(scope: Scope, upload_id: UUID) -> tuple[Import, bool]:
 
 @transaction.atomic
 def discard(doomed: QuerySet[Upload]) -> None:
-    for name in Piece.objects.filter(upload__in=doomed).values_list("file", flat=True):
-        transaction.on_commit(partial(default_storage.delete, name))
+    files.discard(Piece.objects.filter(upload__in=doomed).values_list("file", flat=True))
     doomed.delete()
 
 
