@@ -4,13 +4,18 @@ from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
 from companion.hints.models import Hint
-from core.admin import OpsAdmin
+from core.admin import OpsAdmin, short_id
 
 
 @admin.register(Hint)
 class HintAdmin(OpsAdmin[Hint]):
-    list_display = ["created_at", "trigger", "fate", "taker", "conversation_id", "revision", "based_on_turn"]
+    about = _("Whether each hint reached the model, the vendor or the device in time.")
+    list_display = ["created_at", "trigger", "fate", "taker", "call", "revision", "based_on_turn"]
     fields = [*list_display, "expires_at", "settled_at"]
     list_filter = ["fate", "trigger", "taker", "created_at"]
     search_fields = ["conversation__id__startswith", "conversation__elder__id__startswith"]
     search_help_text = _("Search by id.")
+
+    @admin.display(description=_("conversation"))
+    def call(self, hint: Hint) -> str | None:
+        return short_id(hint.conversation_id)

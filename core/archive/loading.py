@@ -3,6 +3,9 @@
 import json
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
 from itertools import islice
 from typing import IO, Any
 from uuid import UUID, uuid4
@@ -19,7 +22,7 @@ from django.utils.translation import gettext as _
 from core import audit, clock, elders, photos, recordings, zips
 from core.access import Purpose, Scope, access_elder
 from core.archive import FORMAT, TABLES, portable
-from core.models import Consent, Conversation, Elder, Mark, Membership, Recording, Span, Speaker
+from core.models import Consent, Conversation, Elder, Mark, Membership, Recording, Span, Speaker, Turn
 
 MEGABYTE = 1024 * 1024
 MOST_TABLE_MEGABYTES = 256
@@ -30,7 +33,10 @@ MOST_LIST_MEGABYTES = 64
 MOST_VALUES = 20_000_000
 """Twice what real tables of the greatest size hold. Empty objects would take twenty times their size in memory."""
 BATCH = 1000
-_DAMAGE = (ArithmeticError, AttributeError, BadZipFile, DatabaseError, EOFError, LookupError, RuntimeError, TypeError)
+_DAMAGE = (
+    *(ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError),
+    *(BadZipFile, EOFError, zlib.error, DatabaseError, ValidationError),
+)
 
 
 class Refused(ValidationError):
@@ -47,8 +53,8 @@ def load(membership: Membership, file: IO[bytes]) -> Scope:
             return scope
     except Refused:
         raise
-    except (*_DAMAGE, ValidationError, ValueError, zlib.error):
-        raise Refused(_("This archive is damaged, so nothing was imported. Download it again.")) from None
+    except _DAMAGE:
+        raise _damaged() from None
     finally:
         for orphan in stored:
             orphan.delete(save=False)
@@ -76,6 +82,23 @@ def _repacked() -> Refused:
     return Refused(_("This archive was packed again with a password or an unusual method. Use an ordinary ZIP file."))
 
 
+def _damaged(place: str = "") -> Refused:
+    """The place is for someone who has edited it. It holds no value, since that may be her words."""
+    message = _("This archive is damaged, so nothing was imported. Download it again.")
+    return Refused(f"{message} ({TABLES}: {place})" if place else message)
+
+
+@contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused:
+        raise
+    except _DAMAGE as error:
+        fields = getattr(error, "error_dict", ())
+        raise _damaged(".".join((place, *fields))) from None
+
+
 def _not_an_archive() -> Refused:
     return Refused(_("This is not a Weilu archive. Choose the ZIP file that “Download a copy” gave you."))
 
@@ -98,12 +121,15 @@ class _Loader:
         settings = {
             name: value for name, value in contents["elder"].items() if name in elders.SETTINGS + elders.CALL_SETTINGS
         }
-        elder = elders.enrol(membership, **settings).elder
-        _carry_consents(elder, contents["consents"])
+        with _reading("elder"):
+            elder = elders.enrol(membership, **settings).elder
+        with _reading("consents"):
+            _carry_consents(elder, contents["consents"])
         for label, table in portable.listed.items():
-            rows = (self._row(table, fields, elder) for fields in contents["tables"].get(label, []))
-            while batch := list(islice(rows, BATCH)):
-                table.model._default_manager.bulk_create(batch)
+            with _reading(label):
+                rows = (self._row(table, row, elder) for row in contents["tables"].get(label, []))
+                while batch := list(islice(rows, BATCH)):
+                    table.model._default_manager.bulk_create(batch)
         connection.check_constraints()
         _check_citations(elder)
         Conversation.objects.filter(elder=elder, ended_at=None).update(ended_at=clock.now())
@@ -127,11 +153,9 @@ class _Loader:
                 owner: Any = field.related_model or table.model
                 setattr(row, field.attname, self._ids[owner._meta.label_lower, value])
             elif value is not None:
-                value = field.to_python(value)
-                field.run_validators(value)
-                if field.choices and value not in field.empty_values:
-                    field.validate(value, row)
-                setattr(row, field.attname, value)
+                setattr(row, field.attname, _checked(field, value, row))
+        if isinstance(row, Turn) and len(row.text) != fields.get("length", len(row.text)):
+            raise ValidationError({"text": "Its citations would point at other words."})
         return row
 
     def _keep_file(self, row: models.Model, file: FieldFile, name: str | None) -> None:
@@ -163,7 +187,24 @@ class _Loader:
 def _parsed(tables: bytes) -> Any:
     if sum(map(tables.count, b",[{")) > MOST_VALUES:
         raise _too_much()
-    return json.loads(tables)
+    try:
+        return json.loads(tables)
+    except json.JSONDecodeError as error:
+        raise _damaged(f"{error.lineno}:{error.colno}") from None
+
+
+def _checked(field: "models.Field[Any, Any]", value: Any, row: models.Model) -> Any:
+    try:
+        value = field.to_python(value)
+        field.run_validators(value)
+        if field.choices and value not in field.empty_values:
+            field.validate(value, row)
+        # PostgreSQL stores a time that Python cannot read back in every zone.
+        if isinstance(value, datetime) and not date.min.year < value.year < date.max.year:
+            raise ValueError
+    except _DAMAGE:
+        raise ValidationError({field.name: "Not a value of this field."}) from None
+    return value
 
 
 def _carry_consents(elder: Elder, consents: list[dict[str, Any]]) -> None:

@@ -36,6 +36,8 @@ def redact(dump: Dump) -> None:
         cut = {at for row in within if row.get("kind") in WITHHELD for at in range(row["start"], row["end"])}
         moved = [0, *accumulate(at not in cut for at in range(len(text)))]
         turn["text"], turn["erasures"] = "".join(char for at, char in enumerate(text) if at not in cut), 0
+        # By this the importer knows that the text was edited or normalised, and its ranges no longer hold.
+        turn["length"] = len(turn["text"])
         for row in within:
             is_whole = moved[row["end"]] - moved[row["start"]] == row["end"] - row["start"]
             row["start"], row["end"] = (moved[row["start"]], moved[row["end"]]) if is_whole else (0, 0)

@@ -110,7 +110,10 @@ def test_a_bad_archive_is_refused_by_its_cause_and_leaves_nothing(family, newcom
         ("damaged", io.BytesIO(archive[: len(archive) // 2])),
         ("newer Weilu", repacked(archive, lambda contents: contents.update(format=99))),
         ("damaged", altered("core.span", end=9999)),
-        ("damaged", altered("core.turn", speaker="<b>")),
+        ("damaged.*core.turn.speaker", altered("core.turn", speaker="<b>")),
+        ("damaged.*core.turn.said_at", altered("core.turn", said_at="04/03/2026")),
+        ("damaged.*core.turn.said_at", altered("core.turn", said_at="9999-12-31T23:59:59-12:00")),
+        ("damaged.*core.turn.text", altered("core.turn", text="改" * 300)),
         ("damaged", altered("core.turn", conversation_id=str(talk(ElderFactory(), "别人的话。").pk))),
         ("damaged", altered("core.recording", file="index.html")),
     ]
