@@ -1,5 +1,6 @@
 """Bearer tokens for the API. Like a session, a token ends when its user's password changes."""
 
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -8,6 +9,9 @@ from django.db.models import QuerySet
 from core import ledger, tokens
 from core.errors import NotFound
 from core.models import ApiToken, User
+from core.throttle import Limit
+
+ISSUED = Limit("API token", 100, timedelta(hours=1))
 
 
 def issue(user: User, name: str) -> tuple[ApiToken, str]:
@@ -15,6 +19,7 @@ def issue(user: User, name: str) -> tuple[ApiToken, str]:
     secret = tokens.new_token()
     token = ApiToken(user=user, name=name, digest=tokens.digest(secret), password_stamp=user.get_session_auth_hash())
     token.clean_fields()
+    ISSUED.spend(user.pk)
     token.save()
     return token, secret
 

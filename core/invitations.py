@@ -12,8 +12,10 @@ from core import audit, clock, ledger, tokens, wards
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, NotFound
 from core.models import Access, AuditEvent, Invitation, Membership, Role, User
+from core.throttle import Limit
 
 LIFETIME = timedelta(days=7)
+ISSUED = Limit("invitation", 1000, timedelta(days=1))
 
 
 @transaction.atomic
@@ -112,6 +114,7 @@ def remove_caregiver(scope: Scope, access_id: UUID) -> None:
 
 
 def _issue(invitation: Invitation, inviter: User) -> str:
+    ISSUED.spend(inviter.pk)
     token = tokens.new_token()
     invitation.digest = tokens.digest(token)
     invitation.invited_by = inviter
