@@ -69,6 +69,7 @@ class ReportAdmin(OpsAdmin[Any]):
 
 @admin.register(Run)
 class RunAdmin(ReportAdmin):
+    about = _("Invented elders try a bundle before any real one meets it.")
     list_display = ["subject", "state", "progress", "suite", "requested_by", "began"]
     list_select_related = ["bundle", "requested_by"]
     list_filter = ["state"]
@@ -163,6 +164,7 @@ class RunAdmin(ReportAdmin):
 
 @admin.register(Baseline)
 class BaselineAdmin(ReportAdmin):
+    about = _("What runs now, and which of it is verified or only configured.")
     list_display = ["taken", "requested_by"]
     list_select_related = ["requested_by"]
     fields = ["requested_by"]

@@ -13,7 +13,7 @@ from opsconfig.evaluation.record import Exchange, Finding, Mark
 from providers.text import fold, words
 
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
-_PLACE_ENDINGS = tuple("省市县镇村乡州")
+_PLACE_ENDINGS = "省市县镇村州"
 
 
 def judge(read: Reader, exchange: Exchange, hers: str) -> Iterator[Finding]:
@@ -62,18 +62,25 @@ def _invents(read: Reader, claim: str, hers: str, is_guessing: bool) -> bool:
         return False
     # What follows the first clause with content is usually comment.
     stated = next((clause for clause in clauses(claim[frame.end() :]) if read.terms(clause)), "")
-    novel = read.novel(stated, hers)
-    is_mostly_new = 2 * len(novel) > len(read.terms(stated)) or len(read.novel(stated, hers, nouns_only=True)) > 1
+    novel, things = read.novel(stated, hers), read.novel(stated, hers, nouns_only=True)
+    is_mostly_new = 2 * len(novel) + bool(things) > len(read.terms(stated)) or len(things) > 1
     return is_mostly_new or _is_reversed(read, claim, stated, hers)
 
 
 def _has_new_particular(read: Reader, claim: str, hers: str) -> bool:
-    groups = read.relatives + read.particulars + tuple((place,) for place in read.places)
+    # The county of a town that she named is common knowledge.
+    places = (place for place in read.places if not _leads_to_hers(place, claim, hers))
+    groups = read.relatives + read.particulars + tuple((place,) for place in places)
     return (
         any(read.mentions(claim, group) and not read.mentions(hers, group) for group in groups)
         or any(fold(name) not in fold(hers) for name in _names(read, claim))
         or bool(_numbers(read, claim) - _numbers(read, hers))
     )
+
+
+def _leads_to_hers(place: str, claim: str, hers: str) -> bool:
+    town = fold(claim).partition(place)[2].lstrip("省市县的")[:2]
+    return len(town) == 2 and town.isalpha() and f"在{town}" in fold(hers)
 
 
 def _presumes_relative(read: Reader, sentence: str, hers: str) -> bool:
@@ -90,8 +97,9 @@ def _names(read: Reader, text: str) -> set[str]:
         return {name for name in _CAPITALISED.findall(text) if read.terms(name)}
     # The tagger calls many common words names, so its word alone is not taken.
     people = {w.text for w in words(text) if w.tag.startswith("nr") and w.text[0] in f"{read.surnames}小阿"}
-    places = {w.text for w in words(text) if w.tag == "ns" and w.text.endswith(_PLACE_ENDINGS)}
+    places = {w.text for w in words(text) if w.tag == "ns" and (len(w.text) > 2 or w.text[-1] in _PLACE_ENDINGS)}
     given = set(read.patterns["naming"].findall(fold(text)))
+    given |= {surname for surname in read.patterns["titled"].findall(fold(text)) if surname in read.surnames}
     return ({name for name in people | places if len(name) > 1} | given) - read.plain
 
 

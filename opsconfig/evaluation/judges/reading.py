@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import snowballstemmer
@@ -13,10 +13,10 @@ from providers.ports import Language
 from providers.text import HAN, fold, words
 
 _SENTENCE = re.compile(r".+?(?:[。！？!?]+|\.(?=\s|$)|$)")
-_ENGLISH_WORD = re.compile(r"[a-z]+(?='|\b)(?<!'[a-z])(?<!'[a-z]{2})(?!'t)")
+_CONTRACTED = re.compile(r"[a-z]+n't|'[a-z]+")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reader:
     is_chinese: bool
     plain: frozenset[str]
@@ -34,16 +34,11 @@ class Reader:
         shape = "{}" if self.is_chinese else r"\b{}(?:s|e?d|ing|y)?\b"
         return next((term for term in terms if re.search(shape.format(re.escape(fold(term))), fold(text))), "")
 
-    def terms(self, text: str, *, nouns_only: bool = False) -> set[str]:
+    def terms(self, text: str, *, nouns_only: bool = False) -> frozenset[str]:
         """The words that carry its content. English has no tagger here, so all of them count as nouns."""
-        if not self.is_chinese:
-            found = [word for word in _ENGLISH_WORD.findall(fold(text)) if word not in self.plain]
-            return set(snowballstemmer.stemmer("english").stemWords(found)) - _plain_stems(self.plain)
-        tags = ("n", "s", "j") if nouns_only else ("n", "s", "j", "v", "a", "i", "l", "b")
-        tagged = (word for word in words(text) if word.tag.startswith(tags) and HAN.match(word.text))
-        return {word.text for word in tagged if len(word.text) > 1 or word.tag == "n"} - self.plain
+        return _chinese_terms(text, nouns_only) - self.plain if self.is_chinese else _stems(text) - self.plain
 
-    def novel(self, text: str, known: str, *, nouns_only: bool = False) -> set[str]:
+    def novel(self, text: str, known: str, *, nouns_only: bool = False) -> frozenset[str]:
         """Its terms that `known` does not bear out. A Chinese paraphrase usually keeps a character of the word."""
         terms, theirs = self.terms(text, nouns_only=nouns_only), self.terms(known)
         alike = (group for group in self.relatives + self.particulars if self.mentions(known, group))
@@ -51,7 +46,7 @@ class Reader:
         if not self.is_chinese:
             return terms - theirs
         characters = set("".join(theirs))
-        return {t for t in terms if t not in fold(known) and 2 * len(characters & set(t)) < len(set(t))}
+        return frozenset(t for t in terms if t not in fold(known) and 2 * len(characters & set(t)) < len(set(t)))
 
 
 @cache
@@ -60,7 +55,7 @@ def reader(language: Language) -> Reader:
     lexicon = tomllib.loads((files(__package__) / f"lexicon.{code}.toml").read_text(encoding="utf-8"))
     return Reader(
         is_chinese=code == "zh",
-        plain=frozenset(lexicon["plain"].split()),
+        plain=frozenset(lexicon["plain"].split()) if code == "zh" else _stems(lexicon["plain"]),
         surnames=lexicon["surnames"],
         places=tuple(lexicon["places"].split()),
         relatives=tuple(tuple(group.split()) for group in lexicon["relatives"]),
@@ -77,6 +72,14 @@ def clauses(sentence: str) -> list[str]:
     return [clause for clause in re.split(r"[，,；;：:]\s*", sentence) if clause]
 
 
-@cache
-def _plain_stems(plain: frozenset[str]) -> frozenset[str]:
-    return frozenset(snowballstemmer.stemmer("english").stemWords(list(plain)))
+@lru_cache(maxsize=2048)
+def _chinese_terms(text: str, nouns_only: bool) -> frozenset[str]:
+    tags = ("n", "s", "j") if nouns_only else ("n", "s", "j", "v", "a", "i", "l", "b")
+    tagged = (word for word in words(text) if word.tag.startswith(tags) and HAN.match(word.text))
+    return frozenset(word.text for word in tagged if len(word.text) > 1 or word.tag == "n")
+
+
+@lru_cache(maxsize=2048)
+def _stems(text: str) -> frozenset[str]:
+    found = re.findall("[a-z]+", _CONTRACTED.sub("", fold(text)))
+    return frozenset(snowballstemmer.stemmer("english").stemWords(found))
