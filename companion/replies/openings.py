@@ -6,8 +6,10 @@ from companion.replies import bank, echoes, following, guide, moods, remembering
 from companion.replies.call import Call
 from companion.replies.guide import Move
 from companion.replies.intents import Intent
-from companion.replies.lexicon import parse
+from companion.replies.lexicon import Line, parse
+from providers.ports import Language
 
+_LONG_CLAUSE = range(10, 21)
 _QUOTED = re.compile("[“「](.+?)[”」]")
 
 
@@ -69,10 +71,21 @@ def where_we_were(call: Call) -> str:
         return ""
     hers = [line.original for line in call.earlier if line.original not in call.moment.misheard]
     for text in reversed([*(words.text for words in call.moment.brief.last_words), *hers]):
-        clause = echoes.short_clause(parse(text, call.language), call.language)
-        if clause and not call.is_off_limits(text):
+        line = parse(text, call.language)
+        # What called her away is the break itself, and not where she was.
+        if line.has("guide.breaking_off") or line.has("refusal.called_away") or call.is_off_limits(text):
+            continue
+        if clause := echoes.short_clause(line, call.language) or _whole_line(line, call.language):
             return call.always("where_we_were", echo=clause)
     return offer_lead(call)
+
+
+def _whole_line(line: Line, language: Language) -> str:
+    """For English that runs on with no comma, and so has no short clause."""
+    is_plain = not (line.has("echo.quoting") or line.has("echo.garbled") or line.original.endswith("?"))
+    if line.lexicon.chinese or language != "en" or not is_plain or len(line.original.split()) not in _LONG_CLAUSE:
+        return ""
+    return echoes.turned(parse(remembering.plain(line.original), language), language)
 
 
 def _offer_choice(call: Call) -> str:
