@@ -1,13 +1,10 @@
-"""One call with one elder: her consent, her brief, her turns and the replies to them."""
+"""One call with one elder: her turns and the replies to them."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from dataclasses import replace
-from functools import partial
 from typing import Any, Self
 from uuid import UUID
 
@@ -15,8 +12,9 @@ from channels.db import database_sync_to_async
 from django.db import transaction
 
 from companion import acts, boundaries, echoes, intake, manners, recalling
-from companion.brief import selector, snapshot
-from companion.brief.types import Brief, Fact, Persona
+from companion.brief import selector
+from companion.brief.types import Fact, Persona
+from companion.footing import Footing
 from companion.grounding.secrets import find_secrets
 from companion.hints.guidance import Guidance, Hinting
 from companion.replies.cleaner import sentences
@@ -26,36 +24,26 @@ from companion.replies.lexicon import parse
 from companion.replies.responder import Moment, respond
 from companion.safety.candour import Candour
 from companion.safety.detection.detector import Finding, is_emergency
-from companion.safety.scripts import corrected_numbers
 from companion.safety.second_opinion import Flagged, Flagging
 from companion.safety.watch import Watch
 from companion.voice.line import Manner
-from companion.voice.partner import CallEnded, Draft, Heard, Timings, Utterance
+from companion.voice.partner import Draft, Heard, Timings, Utterance
 from companion.voice.voicing import milliseconds_since
-from core import clock, conversations, overlays, recordings
-from core.access import COMPANION, Purpose, Scope, access_elder
-from core.errors import Forbidden, NotFound
-from core.models import Conversation, Elder, Mark, SourceKind, Speaker, Turn
+from core import clock, conversations, overlays
+from core.access import Scope
+from core.models import Speaker, Turn
 from memory.models import Memory
-from providers import opus, registry
-from providers.ports import SAMPLE_RATE, Chat, Message, Recogniser, Samples, Synthesiser
-from providers.realtime.port import Realtime
+from providers.ports import Message
 
 HISTORY_MESSAGES = 80
-MOST_NAMES = 10
 MOST_FOUND = 12
-FRESH_SECONDS = 1
-"""For this long, the check made for a reply serves for voicing its sentences too."""
 RECEIPT_SECONDS = 4
 """The answer to an emergency stays open this long for word of its delivery. Saying the script takes longer."""
 POLL_SECONDS = 0.1
 
-# Encoding is heavy and can wait, and slow storage must not hold up a call's own queries.
-_recording = ThreadPoolExecutor(1, "recording")
 
-
-class Call:
-    """The Partner of a voice or typed call. Consent and the device's binding are checked again at every step."""
+class Call(Footing):
+    """The Partner of a voice or typed call."""
 
     recalled: tuple[Fact, ...] = ()
     """What recall found for the last reply."""
@@ -65,20 +53,14 @@ class Call:
     def __init__(
         self, elder_id: UUID, persona: Persona, device_id: UUID | None, still_bound: Callable[[], bool]
     ) -> None:
-        self._elder_id, self._persona = elder_id, persona
-        self._device_id, self._still_bound = device_id, still_bound
-        self._conversation: Conversation | None = None
+        super().__init__(elder_id, persona, device_id, still_bound)
         self._history: deque[Message] = deque(maxlen=HISTORY_MESSAGES)
         self._unmasked: deque[str] = deque(maxlen=intake.SECRET_REACH)
         self._last, self._last_reply, self._at_limit = Utterance(""), "", False
-        self._turns, self._checked_at = 0, time.monotonic()
+        self._turns = 0
         self._misheard: set[str] = set()
         self._found: list[Memory] = []
         self._heard: acts.Said | None = None
-        with transaction.atomic():
-            self._scope = self._access(lock=True)
-            self._numbers = tuple(corrected_numbers(self._scope.elder.region).items())
-            self._select()
         self._watch, self._candour = Watch(self._scope), Candour(self._scope, on_device=device_id is not None)
         self.guidance = Guidance(persona.switches.in_call_guidance)
         self._acts = [self._watch, self._candour, *acts.begin(), self.guidance]
@@ -98,47 +80,6 @@ class Call:
         """Nothing is stored until she says something."""
         call: Self = await database_sync_to_async(cls)(elder_id, persona, device_id, still_bound)
         return call
-
-    @property
-    def persona(self) -> Persona:
-        return self._persona
-
-    @property
-    def brief(self) -> Brief:
-        return replace(self._selection.brief, numbers=self._numbers)
-
-    @property
-    def scope(self) -> Scope:
-        """As it was when the brief was last checked."""
-        return self._scope
-
-    @property
-    def keeps_words(self) -> bool:
-        return self._scope.keeps_words
-
-    @property
-    def manner(self) -> Manner:
-        return manners.of(self._scope.elder)
-
-    async def recogniser(self) -> Recogniser:
-        scope = await database_sync_to_async(self._current)()
-        choose = partial(registry.recogniser, choice=self._persona.providers.speech_in)
-        return await asyncio.to_thread(choose, scope.elder.spoken, remote_allowed=scope.remote_allowed)
-
-    async def synthesiser(self) -> Synthesiser | None:
-        is_fresh = time.monotonic() - self._checked_at < FRESH_SECONDS
-        scope = self._scope if is_fresh else await database_sync_to_async(self._current)()
-        choose = partial(registry.synthesiser, choice=self._persona.providers.speech_out)
-        return await asyncio.to_thread(choose, scope.elder.language, remote_allowed=scope.remote_allowed)
-
-    async def chat(self, scope: Scope) -> Chat | None:
-        return await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.may_spend else None
-
-    async def realtime(self) -> Realtime | None:
-        """Over quota the vendor stays for a dialect that the local recogniser cannot hear."""
-        scope, choice = self._scope, self._persona.providers.realtime
-        is_needed = scope.remote_allowed and registry.dialect_fit(scope.elder.spoken) == "none"
-        return await asyncio.to_thread(registry.realtime, choice) if scope.may_spend or is_needed else None
 
     def is_urgent(self, text: str) -> bool:
         return is_emergency(text)
@@ -173,48 +114,12 @@ class Call:
     async def said(self, text: str, timings: Timings | None = None, whole: str = "") -> None:
         await database_sync_to_async(self._said)(text, timings or {}, whole or text)
 
-    async def keep_voice(self, turn_id: UUID, audio: Samples) -> None:
-        await database_sync_to_async(self._keep_voice, thread_sensitive=False, executor=_recording)(turn_id, audio)
-
-    async def close(self) -> None:
-        if self._conversation:
-            await database_sync_to_async(intake.finish)(self._conversation)
-
-    def _access(self, *, lock: bool = False) -> Scope:
-        try:
-            scope = access_elder(COMPANION, self._elder_id, Purpose.CONVERSE, lock=lock)
-        except (NotFound, Forbidden):
-            raise CallEnded from None
-        if not self._still_bound():
-            raise CallEnded
-        return scope
-
-    def _current(self) -> Scope:
-        """Cheap while nothing has changed: every withdrawal raises her epoch."""
-        unchanged = Elder.objects.filter(pk=self._elder_id, epoch=self._scope.elder.epoch)
-        if not (unchanged.exists() and self._still_bound()):
-            self._refresh()
-        return self._scope
-
-    def _refresh(self, *, lock: bool = False) -> None:
-        """When something was taken back, earlier replies may hold it too, so the history goes."""
-        before, self._scope = self._scope, self._access(lock=lock)
-        self._checked_at = time.monotonic()
-        taken_back = self._scope.elder.epoch != before.elder.epoch
-        if taken_back:
-            self._history.clear()
-            self._watch.forget()
-            self.guidance.forget()
-            self._last_reply, self._found = "", []
-        if taken_back or self._scope.consents != before.consents:
-            self._select()
-
-    def _select(self) -> None:
-        self._selection = selector.select(self._scope, self._persona)
-        # The names that her family has had to mend are the ones that a recogniser gets wrong.
-        open_turns = self._scope.turns().exclude(marks__kind__in=[Mark.Kind.SEALED, Mark.Kind.RETRACTED])
-        mended = Mark.objects.filter(turn__in=open_turns, kind=Mark.Kind.MENDED).order_by("-created_at")
-        self.names = tuple(mended.values_list("replacement", flat=True)[:MOST_NAMES])
+    def _forget(self) -> None:
+        """Earlier replies may hold what was taken back, so the history goes."""
+        self._history.clear()
+        self._watch.forget()
+        self.guidance.forget()
+        self._last_reply, self._found = "", []
 
     def _basis(self, masked: Utterance) -> object:
         return self._scope.elder.epoch, self._scope.consents, self.manner, self._turns, masked
@@ -360,11 +265,6 @@ class Call:
             async for sentence in reply:
                 yield sentence
 
-    def _keep_voice(self, turn_id: UUID, audio: Samples) -> None:
-        ogg = opus.to_ogg(audio)
-        if turn := Turn.objects.filter(pk=turn_id).first():
-            recordings.keep(self._scope, turn, ogg, 1000 * len(audio) // SAMPLE_RATE)
-
     def _keep(self, speaker: Speaker, text: str, **fields: Any) -> tuple[str, Turn | None]:
         """Save the turn if she has agreed to that. Returns its text with the secrets blanked."""
         if not (text and self.keeps_words):
@@ -379,12 +279,3 @@ class Call:
         self._history.append(message)
         self._unmasked.append(unmasked)
         self._turns += 1
-
-    def _open_conversation(self) -> Conversation:
-        """The sweep may have closed the last one during a long silence, or a caregiver erased it."""
-        if self._conversation:
-            self._conversation = self._scope.conversations().filter(pk=self._conversation.pk, ended_at=None).first()
-        if self._conversation is None:
-            self._conversation = conversations.begin(self._scope, SourceKind.CALL, device_id=self._device_id)
-            snapshot.freeze(self._conversation, self._selection, self._persona)
-        return self._conversation
