@@ -73,7 +73,7 @@ def where_we_were(call: Call) -> str:
     for text in reversed([*(words.text for words in call.moment.brief.last_words), *hers]):
         line = parse(text, call.language)
         # What called her away is the break itself, and not where she was.
-        if line.has("guide.breaking_off") or line.has("refusal.called_away") or call.is_off_limits(text):
+        if line.has("resuming.breaking_off") or line.has("refusal.called_away") or call.is_off_limits(text):
             continue
         if clause := echoes.short_clause(line, call.language) or _whole_line(line, call.language):
             return call.always("where_we_were", echo=clause)
