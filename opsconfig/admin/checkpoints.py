@@ -89,7 +89,7 @@ class CheckpointAdmin(ReleasingAdmin[Checkpoint]):
             _("Restore this checkpoint"),
             effect=gettext("From their next call, devices run: %(bundles)s.") % {"bundles": self.running(checkpoint)},
             warnings=checkpoints.drift(checkpoint),
-            diff=diffs.between(releases.current(), releases.plan_of(checkpoint.release).stable),
+            diff=diffs.between(releases.current(), releases.plan_of(checkpoint.release).stable) or None,
         )
 
     def load(self, request: HttpRequest) -> HttpResponse:

@@ -17,7 +17,11 @@ from opsconfig.publishing import bundles, diffs
 
 
 def rules_field(label: Any) -> forms.CharField:
-    return forms.CharField(label=label, widget=forms.Textarea({"rows": 16}))
+    return forms.CharField(
+        label=label,
+        help_text=_("For a language model or a speech-to-speech vendor. The built-in engine does not read it."),
+        widget=forms.Textarea({"rows": 16}),
+    )
 
 
 class PersonaForm(Reasoned):

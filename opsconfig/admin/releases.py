@@ -7,7 +7,6 @@ from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
-from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -26,7 +25,7 @@ CHANGES_SHOWN = 8
 @admin.register(Release)
 class ReleaseAdmin(ReleasingAdmin[Release]):
     about = _("What runs where, and the next step for each bundle.")
-    fields = ["number", "created_at", "stable", "candidate", "trial_device_id", "groups", "percent"]
+    fields = ["number"]
     change_list_template = "admin/releases/overview.html"
     list_per_page = 1
 
@@ -60,6 +59,12 @@ class ReleaseAdmin(ReleasingAdmin[Release]):
             "changes": Change.objects.select_related("actor", "bundle").order_by("-number")[:CHANGES_SHOWN],
         }
         return super().changelist_view(request, context)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        release = self.viewed(request, object_id)
+        return self.page(request, "release", release, plan=releases.plan_of(release))
 
     def trial(self, request: HttpRequest) -> HttpResponse:
         require(request.user.has_perm(MAY_RELEASE))
@@ -128,7 +133,7 @@ class ChangeAdmin(OpsAdmin[Change]):
 
     @admin.display(description=_("concerning"))
     def concerning(self, change: Change) -> str:
-        return Truncator(change.subject).chars(48)
+        return change.short_subject
 
 
 def _done(request: HttpRequest, message: str, bundle: AgentBundle) -> HttpResponse:

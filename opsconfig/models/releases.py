@@ -1,6 +1,9 @@
+import re
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import F, Q
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -80,10 +83,14 @@ class Change(Signed):
 
     number = models.PositiveIntegerField(unique=True, editable=False)
     action = models.CharField(_("action"), max_length=20, choices=Action)
-    bundle = models.ForeignKey(AgentBundle, models.PROTECT, null=True, editable=False, related_name="+")
-    release = models.ForeignKey(Release, models.PROTECT, null=True, editable=False, related_name="+")
+    bundle = models.ForeignKey(
+        AgentBundle, models.PROTECT, null=True, editable=False, related_name="+", verbose_name=_("agent bundle")
+    )
+    release = models.ForeignKey(
+        Release, models.PROTECT, null=True, editable=False, related_name="+", verbose_name=_("release")
+    )
     # Whatever else it concerned, in no language: a persona's version, or a group's name and its devices' ids.
-    subject = models.TextField(blank=True, editable=False)
+    subject = models.TextField(_("concerning"), blank=True, editable=False)
 
     class Meta:
         verbose_name = _("release change")
@@ -91,3 +98,8 @@ class Change(Signed):
 
     def __str__(self) -> str:
         return self.get_action_display()
+
+    @property
+    def short_subject(self) -> str:
+        """With ids cut to the length that the fleet's list shows."""
+        return Truncator(re.sub(r"(?<=[0-9a-f]{8})-[0-9a-f-]{27}", "", self.subject)).chars(48)

@@ -1,7 +1,9 @@
 """What ran at one moment, kept without secrets. `rollout.restore` goes back to it."""
 
 import json
+import tomllib
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -90,4 +92,5 @@ def _version() -> str:
     try:
         return metadata.version("weilu")
     except metadata.PackageNotFoundError:  # Run from a checkout that was never installed.
-        return ""
+        project = Path(__file__).parents[2] / "pyproject.toml"
+        return str(tomllib.loads(project.read_text("utf-8"))["project"]["version"]) if project.exists() else ""

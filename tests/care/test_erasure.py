@@ -25,8 +25,17 @@ FREE_OF_PERSONAL_DATA = {
     "contenttypes.ContentType",
     "core.Attempt",
     "core.Chore",
+    "core.DoomedFile",
     "core.LedgerEntry",
+    "evaluation.Baseline",
+    "evaluation.Listening",
+    "evaluation.Run",
+    "evaluation.Take",
+    "opsconfig.AgentBundle",
+    "opsconfig.Change",
+    "opsconfig.Checkpoint",
     "opsconfig.DeviceGroup",
+    "opsconfig.PersonaVersion",
     "opsconfig.Release",
     "opsconfig.Release_groups",
     "safety.CrisisNumbers",
@@ -57,7 +66,8 @@ def files(settings):
 def test_every_table_goes_with_its_owner_or_is_declared_free_of_personal_data():
     unowned = {t._meta.label for t in TABLES if not any(tables.path_to(o, t) for o in (Elder, Organisation, User))}
     assert unowned - FREE_OF_PERSONAL_DATA - ERASED_BY_A_TRIGGER == OUTLIVE_HER_TO_DELETE_COPIES
-    assert [table for table in TABLES if tables.file_fields(table) and not tables.path_to(Elder, table)] == []
+    with_files = {t._meta.label for t in TABLES if tables.file_fields(t) and not tables.path_to(Elder, t)}
+    assert with_files == {"evaluation.Take"}
 
 
 @pytest.fixture

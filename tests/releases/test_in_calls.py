@@ -8,11 +8,13 @@ from datetime import timedelta
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from channels.testing import WebsocketCommunicator
+from django.urls import reverse
 
 from companion.guide.models import FamilyQuestion
 from companion.models import ContextSnapshot, ExtractionRun
 from core import clock, jobs
 from devices import calls
+from devices.browser.binding import binding
 from devices.browser.consumer import talk_socket
 from opsconfig.publishing import rollout
 from tests.companion.conftest import Line
@@ -107,6 +109,13 @@ def test_speech_in_follows_the_bundle_and_nothing_leaves_without_her_consent(mot
     recogniser = async_to_sync(Line(mother).call.recogniser)()
     assert recogniser.transcribe(speech.say("我喜欢散步")).text == "我喜欢散步"
     assert own.requests[0].body["model"] == "speech_in-2"
+
+
+def test_her_pages_are_read_aloud_in_the_bundles_voice(mother, desk, client, usual):
+    desk.release(speech_out_voice="nova")
+    client.cookies["weilu_device"] = paired(mother).token
+    assert client.post(reverse("my_speech"), {"text": "您好", "binding": binding(mother)}).status_code == 200
+    assert [request.body["voice"] for request in usual.requests] == ["nova"]
 
 
 def test_a_bundle_can_change_the_environments_model_or_do_without_it(mother, desk, usual):
