@@ -39,7 +39,7 @@ def drop_recordings(ids: list[UUID]) -> None:
     recordings.delete(Recording.objects.filter(pk__in=ids))
 
 
-@in_batches(lambda: _old_conversations(), 5)
+@in_batches(lambda: _old_conversations(), 2)
 def drop_conversations(ids: list[UUID]) -> None:
     old = _old_conversations().filter(pk__in=ids)
     for conversation_id, elder_id in old.values_list("pk", "elder"):

@@ -1,6 +1,6 @@
 """What each piece of periodic work costs among ten thousand elders, and how long it keeps a worker from extraction.
 
-python -m benchmarks.size.upkeep FOLDER [--seconds 10] [--only REGEX]
+python -m benchmarks.size.upkeep FOLDER [--seconds 3] [--only REGEX]
 
 The folder comes from benchmarks.size.load. It is the next Saturday noon in China, mail is on, and everything is kept
 for two years, so that each piece has work to do. That work is done: time the pages first.
@@ -51,13 +51,24 @@ def steps(work: Callable[[], object]) -> Iterator[None]:
         yield
 
 
+def prepare() -> None:
+    """Clears what timing the pages left behind: a contact at a real service, and calls that were never extracted."""
+    from companion import intake
+    from core import jobs
+    from core.notifications.models import Channel, Delivery
+
+    Delivery.objects.filter(state=Delivery.State.WAITING).delete()
+    Channel.objects.all().delete()
+    intake.sweep_everyone()
+    while job := jobs.due().first():
+        jobs.run(job.pk)
+
+
 def measure(limit: float, only: str) -> None:
-    from core import jobs, schedule
+    from core import schedule
 
     headings = "every, s", "rows", "steps", "p50, ms", "max, ms", "total, s", "cpu, s", "projected", "MB"
     table, process = Table("work".ljust(50), *headings), psutil.Process()
-    while job := jobs.due().first():
-        jobs.run(job.pk)
     for name, period, work in pieces():
         if not re.search(only, name):
             continue
@@ -79,7 +90,7 @@ def measure(limit: float, only: str) -> None:
 def main() -> None:
     parser = options_parser(__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seconds", type=float, default=10, help="for each round")
+    parser.add_argument("--seconds", type=float, default=3, help="for each round")
     parser.add_argument("--only", default="", help="the pieces whose names match")
     options = parser.parse_args()
     with opened(options.folder):
@@ -87,6 +98,8 @@ def main() -> None:
 
         from core import clock
 
+        prepare()
+        # Letters are still left as files.
         settings.EMAIL_CONFIGURED = True
         settings.KEEP_DAYS = {kind: days or KEPT_DAYS for kind, days in settings.KEEP_DAYS.items()}
         now = clock.now()

@@ -38,7 +38,7 @@ def silent_since(elder: Elder, last_talk: datetime | None) -> datetime | None:
     return since if clock.now() - since >= timedelta(days=settings.SILENT_AFTER_DAYS) else None
 
 
-@in_batches(lambda: Elder.objects.filter(presence=Elder.Presence.HOME, organisation__throwaway=False), 200)
+@in_batches(lambda: Elder.objects.filter(presence=Elder.Presence.HOME, organisation__throwaway=False), 100)
 def tell_contacts(elder_ids: list[UUID]) -> None:
     """Once a silence, and not at night."""
     elders: Any = Elder.objects.filter(pk__in=elder_ids)
