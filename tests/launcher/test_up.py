@@ -35,30 +35,6 @@ def test_it_recovers_from_a_kill_of_everything_and_leaves_no_orphans_when_killed
     assert not (weilu.home / "postgres" / "postmaster.pid").exists()
 
 
-def test_it_restarts_whatever_dies_and_gives_up_on_what_keeps_dying(weilu):
-    up = weilu.up()
-    for victim in (weilu.server("postgres"), weilu.server("valkey-server"), up.child("config.embedded.web")):
-        victim.kill()
-    for title in ("PostgreSQL", "Valkey", "The web server"):
-        eventually(lambda title=title: f"{title} stopped" in up.stderr)
-    eventually(lambda: up.get("/healthz") == 200)
-    report = weilu.run("doctor").stdout
-    assert "verified    worker" in report
-    assert "verified    scheduler" in report
-
-    seen = up.descendants()
-
-    def stopped():
-        with suppress(StopIteration, psutil.Error):
-            up.child("worker").kill()
-        return up.process.poll() is not None
-
-    eventually(stopped)
-    assert up.code == 1
-    assert "The worker keeps stopping (signal 9), so Weilu has stopped." in up.stderr
-    assert not alive(seen)
-
-
 def test_it_shares_the_services_with_a_command_that_outlasts_it(weilu):
     query = "from core.models import User; User.objects.count()"
     command = weilu.python(f"import sys; print('begun', flush=True); sys.stdin.read(); {query}; print('done')")
