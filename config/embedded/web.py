@@ -42,6 +42,10 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
     received = limit = 0
     refused = False
 
+    def __init__(self, *arguments: object, **options: object) -> None:
+        # Twisted would parse each form first, on the loop that carries every call, and in many times its size.
+        super().__init__(*arguments, **options, parsePOSTFormSubmission=False)
+
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
         self.limit = uploads.limit(self.getHeader(b"content-type") or b"", self.getHeader(b"cookie") or b"")
