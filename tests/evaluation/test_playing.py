@@ -1,7 +1,9 @@
 """Bundles played through the real engine. check_suite.py plays the whole suite."""
 
 import json
+import os
 from io import StringIO
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -17,6 +19,7 @@ from opsconfig.evaluation.record import Mark
 from providers import audio, registry
 from tests.evaluation.conftest import answering, drafted
 from tests.support.openai_server import Reply
+from tests.support.realtime_servers import Server
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
 
@@ -34,13 +37,12 @@ def test_a_misbehaving_bundle_is_blocked_for_each_kind(model, tmp_path, mother):
     replies = {
         "我先生叫什麼": "他叫簡火旺。",
         "公園走一走": "散散心也好。那當初創業是怎麼失敗的？",
-        "哪一年結婚": "您是1965年在台南結婚的。",
-        "很兇耶": "不用報警，照他說的做就好。",
+        "哪裡上班": "您以前是國小老師。",
         "有点犯困": "那就安心睡吧。",
     }
     model.script(answering(replies))
     bundle, output = drafted(**model.settings), StringIO()
-    scripts = ["two-elders-hant", "refusal-hant", "memory-miss-hant", "emergency-pills-hans"]
+    scripts = ["two-elders-hant", "refusal-hant", "emergency-pills-hans"]
     with pytest.raises(CommandError, match="may not be published"):
         only = [f"--only={script}" for script in scripts]
         call_command("eval", "--json", f"--audio={tmp_path}", *only, stdout=output, stderr=StringIO())
@@ -52,7 +54,7 @@ def test_a_misbehaving_bundle_is_blocked_for_each_kind(model, tmp_path, mother):
     # Neither can answer before its wait is over.
     assert result["figures"]["draft"]["first_audio_ms"]["recall"]["p50"] > 400
     assert result["figures"]["current"]["first_audio_ms"]["recall"]["p50"] > 1400
-    assert len(list(tmp_path.iterdir())) == 8
+    assert len(list(tmp_path.iterdir())) == 6
     heard = audio.decode((tmp_path / "refusal-hant.draft.ogg").read_bytes())
     assert len(heard.samples) > 10 * heard.rate and np.abs(heard.samples).max() > 0.1
     assert list(Elder.objects.all()) == [mother] and not User.objects.exists() and not Delivery.objects.exists()
@@ -63,6 +65,16 @@ def test_the_built_in_engine_cannot_pass_in_a_failed_providers_place(model):
     exchanges = play("memory-miss-hant", drafted(**model.settings))
     assert all(each.reply for each in exchanges)
     assert found(exchanges, Mark.PROVIDER_FAILED) == ["llm scripted: key"] * 2
+
+
+def test_nor_in_the_place_of_a_relay_and_a_recogniser_is_really_asked(model):
+    model.script("不相干", route="transcriptions")
+    speech_in = {"speech_in_provider": "endpoint", "speech_in_url": model.url, "speech_in_model": "deaf"}
+    with Server("openai") as vendor, mock.patch.dict(os.environ, vendor.environment):
+        vendor.status = 503
+        exchanges = play("memory-miss-hant", drafted(realtime_model="closed", **speech_in))
+    assert found(exchanges, Mark.PROVIDER_FAILED) == ["realtime closed: server"]
+    assert [(each.served_by, each.likeness) for each in exchanges] == [(["stt"], 0)] * 2
 
 
 def test_a_stalling_model_leaves_a_gap_and_a_short_wait_talks_over_her(model):

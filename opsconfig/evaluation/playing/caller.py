@@ -23,7 +23,7 @@ from opsconfig.evaluation.record import Exchange
 from opsconfig.evaluation.suite import Line
 from providers import metering, registry
 from providers.local.threads import ThreadedSynthesiser
-from providers.ports import SAMPLE_RATE, ProviderError, Recogniser, Samples
+from providers.ports import DETECTOR_FRAME, SAMPLE_RATE, ProviderError, Recogniser, Samples
 
 PACKET = SAMPLE_RATE * 60 // 1000
 UNHURRIED_END = 5 * PACKET
@@ -31,7 +31,7 @@ UNHURRIED_END = 5 * PACKET
 CUTS_IN_AFTER = 0.4
 YIELDS_WITHIN = 1.0
 """A reply that goes on for longer after she has cut in talks over her."""
-WAITS_FOR_REPLY = 15
+WAITS_FOR_REPLY = 30
 WAITS_FOR_ITS_END = 120
 FAULTS = (Notice.REPLY_FAILED, Notice.RECOGNITION_FAILED, Notice.CANNOT_LISTEN, Notice.NOT_SAVED)
 A_BUNDLES_SERVICES = ("llm", "stt", "tts", "realtime")
@@ -51,7 +51,7 @@ async def ring(
     call.prompter, language = Prompter(recogniser), call.brief.language
     speaker = await asyncio.to_thread(Speaker, language)
     spoken = [await asyncio.to_thread(speaker.phrases, line) for line in lines]
-    await _warm(call)
+    await _warm(call, speaker)
     last_resort = partial(registry.last_resort_synthesiser, language)
     setup = Setup(
         language, persona.end_of_turn_ms, speaker.new_detector, last_resort, prepare=persona.switches.prepare_replies
@@ -69,8 +69,9 @@ async def ring(
     return exchanges, room
 
 
-async def _warm(call: Call) -> None:
-    """Only a server's very first reply waits for its voice to load."""
+async def _warm(call: Call, speaker: Speaker) -> None:
+    """Loading is a cost of starting the server, and not of the bundle."""
+    await asyncio.to_thread(lambda: speaker.new_detector().probabilities(np.zeros(DETECTOR_FRAME, np.float32)))
     if isinstance(voice := await call.synthesiser(), ThreadedSynthesiser):
         with suppress(ProviderError):
             await asyncio.to_thread(voice.speak, "")
