@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from memory.ranking.terms import read
 from providers.text import HAN, fold, words
@@ -70,21 +71,22 @@ def _is_told(clause: str, told: Sequence[str]) -> bool:
     return False
 
 
-def _substance(text: str) -> set[str]:
+@lru_cache(maxsize=2048)
+def _substance(text: str) -> frozenset[str]:
     """Characters for Chinese, whose words come apart and change order; stems for English."""
     digits = set(re.findall(r"\d+", text))
     if not HAN.search(text):
-        return set(read(text).terms) | digits
+        return frozenset(read(text).terms) | digits
     carried = "".join(word.text for word in words(text) if word.tag.startswith(_CARRYING_TAGS))
-    return (set(HAN.findall(carried or fold(text))) - _LIGHT) | digits | set(re.findall("[a-z]+", carried))
+    return (frozenset(HAN.findall(carried or fold(text))) - _LIGHT) | digits | set(re.findall("[a-z]+", carried))
 
 
-def _particulars(clause: str) -> list[set[str]]:
+def _particulars(clause: str) -> list[frozenset[str]]:
     if not HAN.search(clause):
         names = re.findall(r"(?<=\w )[A-Z]\w+|\d+", clause)
         return [_substance(name) for name in names]
     return [_substance(word.text) for word in words(clause) if word.tag[0] in "nm"]
 
 
-def _mostly_in(word: set[str], theirs: set[str]) -> bool:
+def _mostly_in(word: frozenset[str], theirs: frozenset[str]) -> bool:
     return len(word & theirs) > len(word) / 2 or not word

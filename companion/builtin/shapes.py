@@ -47,10 +47,9 @@ def _kind(clauses: Sequence[Clause]) -> str:
     if "shapes" not in last.lexicon.source or (first is not last and not _goes_on(clauses)):
         return ""
     forms = _forms("".join(clause.folded for clause in clauses), last.lexicon)
-    kinds = [kind for kind, shape in last.lexicon.table("shapes").items() if any(map(shape.fullmatch, forms))]
-    if not kinds:
-        return ""
-    kind = last.scores.best(HEALTH) if kinds[0] == "health" else kinds[0]
+    kind = next((kind for kind, shape in last.lexicon.table("shapes").items() if any(map(shape.fullmatch, forms))), "")
+    if kind == "health":
+        kind = last.scores.best(HEALTH)
     # Giving up coffee sounds to the classifier like coming off a pill.
     return "diet" if kind == "medication" and last.has("going_without") else kind
 

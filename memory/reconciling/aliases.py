@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from memory.reconciling.lexicon import lexicon_for
 from providers.text import fold
@@ -14,12 +15,13 @@ def find(contents: Iterable[str]) -> Aliases:
     return frozenset(alias for content in contents for alias in _in(content))
 
 
-def _in(content: str) -> list[tuple[str, str]]:
+@lru_cache(maxsize=4096)
+def _in(content: str) -> Aliases:
     lexicon = lexicon_for(content)
     text = lexicon.usual(fold(content))
     pairs = [(found["name"] or found["bare"], found["kin"]) for found in lexicon["alias"].finditer(text)]
     # In English only its capital tells a name from a verb.
-    return [(name, kin) for name, kin in pairs if lexicon.chinese or (name != "i" and name.capitalize() in content)]
+    return frozenset(pair for pair in pairs if lexicon.chinese or (pair[0] != "i" and pair[0].capitalize() in content))
 
 
 def apply(content: str, aliases: Aliases) -> str:

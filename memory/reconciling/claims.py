@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memory.reconciling import terms
@@ -59,15 +59,15 @@ class Claim:
     def has(self, cue: str) -> bool:
         return self.lexicon.has(cue, self.text)
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return {term: weight for clause in self.clauses for term, weight in clause.terms.items()}
 
-    @property
+    @cached_property
     def people(self) -> Who:
         return frozenset(person for clause in self.clauses for person in clause.who | clause.others)
 
-    @property
+    @cached_property
     def quantities(self) -> Mapping[str, frozenset[str]]:
         """Those that it affirms."""
         found: dict[str, frozenset[str]] = {}
