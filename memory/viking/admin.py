@@ -5,14 +5,15 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from core.admin import OpsAdmin
-from memory.viking import identities
+from core.admin import OpsAdmin, badge, short_id
+from memory.viking import identities, status
 from memory.viking.models import Identity, Record
 
 
 @admin.register(Record)
 class RecordAdmin(OpsAdmin[Record]):
-    list_display = ["kind", "path", "wanted", "state", "pending_since", "attempts", "next_try_at", "error", "elder"]
+    about = _("Each copy in Viking, and whether Viking has confirmed it. This says nothing of extraction.")
+    list_display = ["kind", "path", "wanted", "standing", "pending_since", "attempts", "next_try_at", "error", "whose"]
     list_filter = ["state", "wanted", "kind", "path"]
     list_select_related = ["identity"]
     search_fields = ["identity__elder__id__startswith", "source_id__startswith", "provider_ref__startswith", "error"]
@@ -21,8 +22,13 @@ class RecordAdmin(OpsAdmin[Record]):
     actions = ["recheck"]
 
     @admin.display(description=_("elder"))
-    def elder(self, record: Record) -> str:
-        return _whose(record.identity)
+    def whose(self, row: Record) -> str:
+        return _whose(row.identity)
+
+    @admin.display(description=_("state"), ordering="state")
+    def standing(self, record: Record) -> str:
+        is_failing = record.error or record.attempts > status.FAILING_AFTER
+        return badge(record.get_state_display(), "bad" if is_failing else "warn" if record.pending_since else "good")
 
     def has_recheck_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("viking.change_record")
@@ -35,6 +41,7 @@ class RecordAdmin(OpsAdmin[Record]):
 
 @admin.register(Identity)
 class IdentityAdmin(OpsAdmin[Identity]):
+    about = _("Each elder as Viking knows her, and when her copies were last compared with it.")
     list_display = ["whose", "pending", "surveyed_at", "survey_at", "drift", "transcripts_sent", "error"]
     list_filter = ["transcripts_sent"]
     search_fields = ["elder__id__startswith", "user_id__startswith", "error"]
@@ -46,8 +53,8 @@ class IdentityAdmin(OpsAdmin[Identity]):
         return super().get_queryset(request).annotate(pending=Count("records__pending_since"))
 
     @admin.display(description=_("elder"))
-    def whose(self, identity: Identity) -> str:
-        return _whose(identity)
+    def whose(self, row: Identity) -> str:
+        return _whose(row)
 
     @admin.display(description=_("pending records"), ordering="pending")
     def pending(self, identity: Identity) -> int:
@@ -63,4 +70,4 @@ class IdentityAdmin(OpsAdmin[Identity]):
 
 
 def _whose(identity: Identity) -> str:
-    return str(identity.elder_id or _("Erased here"))
+    return short_id(identity.elder_id) or str(_("Erased here"))

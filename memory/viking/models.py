@@ -20,6 +20,8 @@ class Identity(Row):
     changes = models.PositiveIntegerField(default=1)
     planned = models.PositiveIntegerField(default=0)
     planned_at = models.DateTimeField(default=clock.now)
+    # The settings under which she was last planned.
+    setup = models.CharField(max_length=16, blank=True)
     # Everything of hers is to go, in two requests.
     purging = models.BooleanField(default=False)
     transcripts_sent = models.BooleanField(_("transcripts were sent"), default=False)

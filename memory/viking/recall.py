@@ -47,7 +47,9 @@ class Search:
     @classmethod
     def begin(cls, scope: Scope, text: str, is_private: Callable[[], bool]) -> "Search | None":
         store, query = settings.usable(), text[-LONGEST_QUERY:].replace(overlays.HIDDEN, "").strip()
-        if not (store and query and sendable.is_allowed(scope)) or time.monotonic() < _resting_until.get(store, 0):
+        if not (store and query and sendable.is_allowed(scope)):
+            return None
+        if store.leaving or time.monotonic() < _resting_until.get(store, 0):
             return None
         identity = Identity.objects.filter(elder=scope.elder).first()
         if identity is None or is_private() or not pacing.may_search(store):

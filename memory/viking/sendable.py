@@ -32,12 +32,14 @@ def is_allowed(scope: Scope) -> bool:
 
 def of(identity: Identity, store: Store) -> "Sendable | None":
     """None when nothing of hers may be there."""
+    if store.leaving or identity.elder_id is None:
+        return None
     try:
-        scope = access_elder(COMPANION, identity.elder_id, Purpose.EXTRACT) if identity.elder_id else None
+        scope = access_elder(COMPANION, identity.elder_id, Purpose.EXTRACT)
     except NotFound:
         return None
     # Viking would make health memories from a transcript, so without that consent she has the mirror alone.
-    return Sendable(scope, store.sends_transcripts and scope.sees_health) if scope and is_allowed(scope) else None
+    return Sendable(scope, store.sends_transcripts and scope.sees_health) if is_allowed(scope) else None
 
 
 @dataclass(frozen=True)

@@ -63,10 +63,11 @@ class Backlog:
 
 def of_elder(scope: Scope) -> Status:
     store, consented = settings.usable(), sendable.is_allowed(scope)
-    setting = (bool(store), consented, bool(store and store.sends_transcripts and consented))
+    in_use = bool(store and consented and not store.leaving)
+    setting = (bool(store), consented, bool(in_use and store and store.sends_transcripts))
     identity = Identity.objects.filter(elder=scope.elder).annotate(unknown=UNKNOWN).first()
     if identity is None:
-        return Status(Standing.PENDING if store and consented else Standing.OFF, *setting)
+        return Status(Standing.PENDING if in_use else Standing.OFF, *setting)
     wanted = Q(wanted=Record.Wanted.PRESENT)
     counts: dict[str, Any] = identity.records.aggregate(
         searchable=Count("pk", filter=Q(state__in=states.CONFIRMED)),
@@ -77,11 +78,14 @@ def of_elder(scope: Scope) -> Status:
         failing=Count("pk", filter=FAILING),
     )
     since, failing = counts.pop("since"), counts.pop("failing")
-    if since or identity.unknown:
+    # One that was emptied, and may hold nothing, has no change to wait for.
+    is_empty = not (in_use or counts["searchable"] or identity.purging or identity.surveyed_at is None)
+    if since or (identity.unknown and not is_empty):
         state = Standing.PENDING
     else:
-        state = Standing.CONFIRMED if counts["searchable"] or (store and consented) else Standing.OFF
-    delayed = state == Standing.PENDING and bool(failing or identity.error or not store)
+        state = Standing.CONFIRMED if counts["searchable"] or in_use else Standing.OFF
+    overdue = since and since < clock.now() - states.LOST
+    delayed = state == Standing.PENDING and bool(failing or overdue or identity.error or not store)
     sent, checked = identity.transcripts_sent, identity.surveyed_at
     return Status(state, *setting, sent, checked, pending_since=since, delayed=delayed, **counts)
 

@@ -38,7 +38,7 @@ def run(seconds: float = ROUND_SECONDS) -> None:
     def is_over() -> bool:
         return time.monotonic() - began > seconds
 
-    identities.enrol()
+    identities.catch_up(store)
     while not is_over():
         visited = False
         for key in list(_due().values_list("pk", flat=True)[:VISITS_A_PASS]):
@@ -64,11 +64,12 @@ def _due() -> QuerySet[Identity]:
 def _visit(identity: Identity, store: Store, remote: RemoteMemory, is_over: Callable[[], bool]) -> bool:
     """Whether it went well. One elder's failure never holds up another's work."""
     row, not_before, error = Identity.objects.filter(pk=identity.pk), clock.now(), ""
+    is_paused = pacing.is_paused()
     try:
         if identity.changes > identity.planned:
             row.update(due_at=clock.now())
             planning.plan(identity, store)
-        if not pacing.is_paused():
+        if not is_paused:
             _work(identity, store, remote, is_over)
             pacing.resume()
     except pushing.Outdated:
@@ -84,7 +85,8 @@ def _visit(identity: Identity, store: Store, remote: RemoteMemory, is_over: Call
         error, not_before = describe(failure), not_before + AFTER_AN_ERROR
     next_push = pushing.ready(identity).order_by().aggregate(at=Min("next_try_at"))["at"]
     times = [at for at in (next_push, identity.survey_at, not_before if identity.purging else None) if at]
-    row.update(due_at=max(min(times), not_before) if times else None, error=error[:300])
+    shown = identity.error if is_paused and not error else error[:300]
+    row.update(due_at=max(min(times), not_before) if times else None, error=shown)
     return not error
 
 

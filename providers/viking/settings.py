@@ -1,5 +1,6 @@
 """Reads the WEILU_VIKING_* variables."""
 
+import hashlib
 import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -20,6 +21,8 @@ class Store:
     event_type: str
     profile_type: str
     sends_transcripts: bool
+    leaving: bool
+    """Nothing more is sent, and all that was sent is deleted."""
     rate: float
     """Writes a second."""
     timeout: float
@@ -29,6 +32,12 @@ class Store:
     @property
     def name(self) -> str:
         return f"{self.project}/{self.collection} at {urlsplit(self.url).netloc}"
+
+    @property
+    def setup(self) -> str:
+        """Changes with any setting that changes what should be where."""
+        place = (self.url, self.project, self.collection, self.event_type, self.profile_type)
+        return hashlib.sha256(repr((place, self.sends_transcripts, self.leaving)).encode()).hexdigest()[:16]
 
 
 def store() -> Store | None:
@@ -40,8 +49,6 @@ def store() -> Store | None:
         raise Misconfigured("WEILU_VIKING_COLLECTION and WEILU_VIKING_API_KEY must be set together.")
     if not (key.isascii() and key.isprintable()):
         raise Misconfigured("WEILU_VIKING_API_KEY holds characters that no key has.")
-    if (transcripts := _read("TRANSCRIPTS") or "never") not in ("never", "kept-by-viking"):
-        raise Misconfigured("WEILU_VIKING_TRANSCRIPTS must be `never` or `kept-by-viking`.")
     return Store(
         url=_url(),
         api_key=key,
@@ -50,7 +57,8 @@ def store() -> Store | None:
         assistant_id=_read("ASSISTANT_ID") or "weilu",
         event_type=_read("EVENT_TYPE") or "event_v1",
         profile_type=_read("PROFILE_TYPE") or "profile_v1",
-        sends_transcripts=transcripts != "never",
+        sends_transcripts=_switch("TRANSCRIPTS", "never", "kept-by-viking"),
+        leaving=_switch("LEAVING", "false", "true"),
         rate=_number("RATE", 10, 1, 100_000),
         timeout=_number("TIMEOUT", 5, 0.05, 20),
         recall_timeout=_number("RECALL_TIMEOUT", 0.8, 0.05, 1.5),
@@ -68,6 +76,12 @@ def usable() -> Store | None:
 
 def _read(part: str) -> str:
     return os.environ.get(f"WEILU_VIKING_{part}", "").strip()
+
+
+def _switch(part: str, off: str, on: str) -> bool:
+    if (value := _read(part) or off) not in (off, on):
+        raise Misconfigured(f"WEILU_VIKING_{part} must be `{off}` or `{on}`.")
+    return value == on
 
 
 def _url() -> str:

@@ -5,7 +5,7 @@ from tests.viking.world import TRANSCRIPTS, running
 
 
 @pytest.fixture(autouse=True)
-def ledgers_of_its_own(settings, tmp_path):
+def ledger_of_its_own(settings, tmp_path):
     settings.ERASURE_LEDGER = tmp_path / "erasures.jsonl"
 
 

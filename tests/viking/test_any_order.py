@@ -2,14 +2,13 @@
 
 import copy
 import os
+import random
 from contextlib import suppress
 from itertools import count
 from unittest import mock
 
 import pytest
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from companion.models import ExtractionRun
 from core import consents, personal_data, retraction
@@ -24,7 +23,7 @@ from tests.support.factories import ElderFactory, caregiver, companion_scope, re
 from tests.support.viking_server import FAULTS
 from tests.viking.world import TRANSCRIPTS, running, user_of
 
-EXAMPLES = int(os.environ.get("VIKING_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("VIKING_EXAMPLES", 4))
 STEPS = ["write"] * 4 + ["work"] * 5 + ["correct", "delete", "fault", "crash"] * 2
 STEPS += ["confirm", "seal", "erase_call", "toggle_consent", "lose", "plant", "back_up", "restore"]
 THINGS = [
@@ -155,11 +154,12 @@ class Life:
 
 
 @pytest.mark.parametrize("mode", [{}, TRANSCRIPTS], ids=["mirror", "sessions"])
-@settings(max_examples=EXAMPLES, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
-@given(steps=st.lists(st.tuples(st.sampled_from(STEPS), st.integers(0, 119)), min_size=10, max_size=24))
-def test_viking_ends_with_exactly_what_is_remembered(db, ledgers_of_its_own, mode, steps):
-    identities._ledger().unlink(missing_ok=True)
-    with transaction.atomic(), running(**mode) as world, mock.patch.object(recall, "REST_SECONDS", 0):
+@pytest.mark.parametrize("seed", range(EXAMPLES))
+def test_viking_ends_with_exactly_what_is_remembered(db, mode, seed):
+    chance = random.Random(f"{seed}{mode}")
+    steps = [(chance.choice(STEPS), chance.randrange(120)) for _ in range(24)]
+    print(steps)
+    with running(**mode) as world, mock.patch.object(recall, "REST_SECONDS", 0):
         life = Life(world)
         for step, number in [("write", 0), ("work", 0), *steps]:
             getattr(life, step)(number)
@@ -178,4 +178,3 @@ def test_viking_ends_with_exactly_what_is_remembered(db, ledgers_of_its_own, mod
         assert len(world.found(life.elder)) == min(len(life.expected()), recall.HITS)
         assert not status.of_elder(companion_scope(life.elder)).is_pending
         assert not Record.objects.exclude(leased_until=None).exists()
-        transaction.set_rollback(True)

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from companion import intake
 from companion.privacy import moving
-from core import clock, consents, jobs, personal_data, retention, retraction
+from core import clock, consents, jobs, ledger, personal_data, retention, retraction
 from core.access import Purpose, access_elder
 from core.models import Access, Elder, Role, Speaker
 from memory import changes, review
@@ -197,6 +197,7 @@ def test_after_a_restore_viking_loses_what_the_backup_lacks_and_regains_what_it_
     remembered(mother, LATHE)
     remembered(newcomer := ElderFactory(), LATHE)
     world.settle()
+    ledger.copy_out()
     transaction.savepoint_rollback(backup)
     identities.recheck_all()
     assert status.of_elder(managing).is_pending and Elder.objects.count() == 1
@@ -225,6 +226,18 @@ def test_a_session_has_her_clear_words_alone_and_no_fact_goes_by_both_paths(worl
     consents.withdraw(managing, "health")
     world.settle()
     assert world.events(mother) == sorted(["她爱喝普洱。", lathe.content])
+
+
+def test_an_operator_who_leaves_viking_empties_it_and_no_page_waits_for_it_again(world, mother, managing):
+    remembered(mother, TEA)
+    world.settle()
+    with world.server.configured(LEAVING="true"):
+        remembered(ElderFactory(), LATHE)
+        world.settle()
+    assert not world.collection.items and "车床" not in world.server.heard()
+    with world.server.configured(API_KEY="", COLLECTION=""):
+        identities.daily()
+        assert status.of_elder(managing).state == "off"
 
 
 def test_every_process_draws_on_one_rate_limit(world, monkeypatch):
