@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core.portal.account_forms import AskingForCode
 from opsconfig.console import dashboard, overview, vocabulary
@@ -23,7 +24,7 @@ class OpsSignInForm(AskingForCode, AdminAuthenticationForm):
 
 class ConsoleSite(admin.AdminSite):
     site_header = site_title = _("Weilu operations")
-    index_title = _("Overview")
+    index_title = pgettext_lazy("console", "Overview")
     login_form, login_template = OpsSignInForm, "admin/signin.html"
     index_template = app_index_template = "admin/console/index.html"
 

@@ -16,11 +16,13 @@ PLACES = {
     "opsconfig.release": "releases",
     "opsconfig.agentbundle": "releases",
     "opsconfig.personaversion": "releases",
-    "opsconfig": "releases",
     "evaluation": "releases",
+    "opsconfig": "releases",
     "console.deadletter": "health",
     "core.conversation": "health",
     "core.job": "health",
+    "safety.alert": "health",
+    "companion.extractionrun": "health",
     "usage.spending": "costs",
     "usage": "costs",
     "devices": "fleet",
@@ -53,6 +55,7 @@ COLUMNS = {
     "action": _("action"),
     "actor": _("done by"),
     "attempts": _("attempts"),
+    "candidate": _("bundle on trial"),
     "conversation": _("conversation"),
     "created_at": _("created"),
     "detail": _("detail"),
@@ -65,13 +68,18 @@ COLUMNS = {
     "event": _("event"),
     "format_version": _("format version"),
     "generation": _("generation"),
+    "groups": _("device groups"),
     "id": "ID",
     "kind": _("kind"),
     "last_turn_at": _("last turn"),
+    "number": pgettext_lazy("console", "number"),
     "organisation": _("organisation"),
+    "percent": _("percentage"),
     "run_after": _("next try"),
+    "stable": _("bundle for the rest"),
     "state": _("state"),
     "target_id": _("target"),
+    "trial_device_id": _("trial device"),
 }
 STAGES = {
     "wait": _("Waiting out her pause"),
@@ -115,9 +123,11 @@ def place(model: type[Model]) -> tuple[str, int]:
 
 
 def name(model: type[Model]) -> None:
-    """Only what has no name of its own. Migrations read what a model declares, so they do not change."""
+    """Migrations read what a model declares, so they do not change."""
+    # The pages for history and deleting have a crumb for the app, which leads to its groups.
+    model._meta.app_config.verbose_name = pgettext_lazy("console", "Overview")
     if names := TABLES.get(model._meta.label_lower):
         model._meta.verbose_name, model._meta.verbose_name_plural = names
-    for field in model._meta.fields:
+    for field in (*model._meta.fields, *model._meta.many_to_many):
         if field.name in COLUMNS and "verbose_name" not in field.deconstruct()[3]:
             field.verbose_name = COLUMNS[field.name]

@@ -75,4 +75,4 @@ def test_every_table_and_column_has_a_chinese_name(rf, operator):
             for label in model._meta.verbose_name, model._meta.verbose_name_plural, *labels:
                 if not re.search("[一-鿿]|ID|p50|p95", str(label)):
                     english.append(f"{model._meta.label}: {label}")
-    assert not english
+    assert not english, "\n".join(english)

@@ -83,7 +83,7 @@ def test_support_opens_what_a_reader_does_changes_nothing_and_is_always_logged(o
     form = {"text": "您小时候住哪里？", "asker": "小芳", "kind": "comment", "title": "书"}
     with CaptureQueriesContext(connection) as queries:
         opened = {route for route, page in pages.items() if ops.get(page).status_code == 200}
-        assert Look.objects.count() == len(opened) > 20
+        assert Look.objects.filter(user=operator).count() == len(opened) > 20
         for page in pages.values():
             ops.post(page, form)
     writes = [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
