@@ -155,9 +155,8 @@ def test_a_photo_is_upright_and_placeless_and_its_file_goes_with_it(
     served = browser.get(url("observation_photo", mother, observation.pk)).content
     image = Image.open(io.BytesIO(served))
     assert image.size == (1200, 2400) and not image.getexif() and b"Shanghai" not in served
-    with django_capture_on_commit_callbacks() as callbacks:
+    with django_capture_on_commit_callbacks(execute=True):
         browser.post(url("delete_observation", mother, observation.pk))
-    callbacks[0]()
     assert not default_storage.exists(observation.photo.name)
     assert str(observation.pk) in ledgered()
 

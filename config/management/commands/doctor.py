@@ -55,12 +55,14 @@ def broker() -> Finding:
 
 
 def worker() -> Finding:
+    # Under `weilu up` the media worker has the lowest priority, and may be slow to answer.
+    needed = {name: queue for name, queue in QUEUES.items() if not (name == "media" and _is_up())}
     # One that `weilu up` has only just started gets time to load.
     for _ in range(PINGS_WHILE_UP if _is_up() else 1):
         workers = app.control.inspect(timeout=PING_SECONDS).active_queues() or {}
         served = {queue["name"] for queues in workers.values() for queue in queues}
-        if not (idle := [name for name, queue in QUEUES.items() if queue not in served]):
-            return Finding(VERIFIED, "answers through the broker, for every queue")
+        if not (idle := [name for name, queue in needed.items() if queue not in served]):
+            return Finding(VERIFIED, "answers through the broker")
     return Finding(FAILED, f"no worker serves {', '.join(idle)}") if workers else _absent("no worker answers")
 
 
