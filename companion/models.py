@@ -32,6 +32,7 @@ class ExtractionRun(Row):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["conversation", "generation"], name="one_run_a_generation")]
+        indexes = [models.Index(fields=["created_at"], name="runs_by_age")]
 
 
 class SummarySentence(Derived):

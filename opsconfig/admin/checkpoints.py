@@ -96,7 +96,7 @@ class CheckpointAdmin(ReleasingAdmin[Checkpoint]):
         require(request.user.has_perm("opsconfig.add_agentbundle"))
         form = FileForm(request)
 
-        def act(file: UploadedFile, **signature: Any) -> HttpResponse:
+        def act(file: "UploadedFile[bytes]", **signature: Any) -> HttpResponse:
             bundle = checkpoints.draft_from(file.read(checkpoints.LARGEST_FILE + 1), **signature)
             return redirect("admin:opsconfig_agentbundle_change", bundle.pk)
 

@@ -111,6 +111,6 @@ def _write(
         trial_device_id=plan.trial_device_id,
         percent=plan.percent,
     )
-    release.groups.add(*plan.group_ids)
+    release.groups.add(*DeviceGroup.objects.filter(pk__in=plan.group_ids))
     history.record(action, actor, reason, bundle=bundle, release=release, subject=subject)
     return release
