@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from companion.models import ExtractionRun
 from core.admin import OpsAdmin, short_id
+from core.long_lists import LongList
 
 
 @admin.register(ExtractionRun)
-class ExtractionRunAdmin(OpsAdmin[ExtractionRun]):
+class ExtractionRunAdmin(LongList[ExtractionRun], OpsAdmin[ExtractionRun]):
     about = _("Why the grounding gate dropped a proposal, or kept her own words instead.")
     list_display = ["created_at", "engine", "reasons", "source", "generation"]
     fields = ["created_at", "engine", "format_version", "conversation", "generation", "reasons"]

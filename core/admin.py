@@ -14,6 +14,7 @@ from django_otp.plugins.otp_totp.admin import TOTPDevice
 from django_stubs_ext import StrOrPromise
 
 from core import api_tokens, jobs
+from core.long_lists import LongList
 from core.models import AuditEvent, Elder, Job, Organisation, User
 from core.portal.history import WORDINGS
 
@@ -142,7 +143,7 @@ class KindFilter(admin.SimpleListFilter):
 
 
 @admin.register(Job)
-class JobAdmin(OpsAdmin[Job]):
+class JobAdmin(LongList[Job], OpsAdmin[Job]):
     about: StrOrPromise = _("All background work of the last 30 days.")
     list_display: Any = ["created_at", "kind", "queue", "state", "error", "attempts", "run_after", "whose"]
     fields = ["id", "kind", "queue", "elder", "target_id", "state", "attempts", "created_at", "run_after", "error"]
@@ -168,7 +169,7 @@ class JobAdmin(OpsAdmin[Job]):
 
 
 @admin.register(AuditEvent)
-class AuditEventAdmin(OpsAdmin[AuditEvent]):
+class AuditEventAdmin(LongList[AuditEvent], OpsAdmin[AuditEvent]):
     about = _("Who did what, by id.")
     list_display = ["created_at", "deed", "actor", "organisation", "whose"]
     list_select_related = ["actor", "organisation"]

@@ -10,7 +10,7 @@ TransactionTestCase._fixture_teardown = empty_tables
 # Its thread would write outside each test's transaction.
 meter.SAVE_AFTER_SECONDS = None
 SHARING_A_SERVER = ("launcher", "devices", "xiaozhi")
-SLOWEST_FIRST = ("journeys", *SHARING_A_SERVER, "realtime", "providers", "portal", "care", "api")
+SLOWEST_FIRST = ("faults", "journeys", *SHARING_A_SERVER, "realtime", "providers", "portal", "care", "api")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -16,8 +16,14 @@ class AuditEvent(Row):
     elder_id = models.UUIDField(null=True, db_index=True)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     action = models.CharField(max_length=60)
-    target_id = models.UUIDField(null=True)
+    target_id = models.UUIDField(null=True, db_index=True)
     detail = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["created_at"], name="events_by_age"),
+            models.Index(fields=["action", "created_at"], name="events_by_action"),
+        ]
 
 
 class Visit(Row):
