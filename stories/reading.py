@@ -100,5 +100,5 @@ def apart_from_withheld(scope: Scope, rows: QuerySet[S]) -> QuerySet[S]:
 
 def _without(rows: QuerySet[S], **cited: object) -> QuerySet[S]:
     """PostgreSQL runs a NOT IN once. `exclude(spans__in=…)` is a NOT EXISTS, which it runs for every row."""
-    links = rows.model.spans.through.objects.filter(**cited)
+    links = rows.model.spans.through._default_manager.filter(**cited)
     return rows.exclude(pk__in=links.values(f"{rows.model._meta.model_name}_id"))

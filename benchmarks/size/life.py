@@ -95,6 +95,6 @@ async def _call(elder_id: UUID, persona: Persona, lines: Sequence[str]) -> None:
 
 @transaction.atomic
 def _keep_voice(scope: Scope) -> None:
-    sound = opus.to_ogg(0.3 * np.sin(np.arange(16_000, dtype="f") / 9))
+    sound = opus.to_ogg((0.3 * np.sin(np.arange(16_000) / 9)).astype(np.float32))
     for turn in Turn.objects.filter(speaker=Speaker.ELDER).order_by("said_at")[::2]:
         recordings.keep(scope, turn, sound, 1000)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from django.contrib import admin
@@ -20,7 +21,9 @@ from devices.browser.own import COOKIE
 from devices.models import Device
 from memory.models import Memory
 from stories.models import StoryThread
-from tests.support import furnishings
+
+# By name, so that mypy does not follow it into the tests.
+furnishings = import_module("tests.support.furnishings")
 
 ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
 WHOLE = re.compile("export|archive$|speech|healthz|api/v1/(schema|docs)")
