@@ -122,6 +122,7 @@ def test_a_dropped_call_reconnects_a_few_times_and_repeats_nothing(page, server)
     expect(page.locator("#state")).to_have_text("Connecting again…")
     script.until(lambda: page.clock.fast_forward(10_000) or page.locator("#notice").is_visible())
     expect(page.locator("#notice")).to_contain_text("connection was lost")
+    expect(page.locator("#notice")).to_contain_text("call 120")
     assert script.sockets == 6
     expect(page.locator("#text")).to_have_value("I keep bees.")
     script.refusing = False

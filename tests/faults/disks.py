@@ -1,11 +1,12 @@
 """A disk of the run's own that can be filled. The machine's disk never is."""
 
 import errno
-import resource
 import subprocess
 from contextlib import contextmanager, suppress
 
 import psutil
+
+from tests.launcher.installation import alive
 
 
 class Disk:
@@ -56,12 +57,14 @@ def _fill(file, most_megabytes):
 def _unable_to_write(writers):
     def limit(size):
         for process in writers():
+            # As its own user, since root in a container may not set another's limits.
             with suppress(psutil.NoSuchProcess):
-                process.rlimit(resource.RLIMIT_FSIZE, (size, usual[1]))
+                owner = {"user": process.uids().real, "group": process.gids().real}
+                done = subprocess.run(["prlimit", f"--pid={process.pid}", f"--fsize={size}:"], **owner)
+                assert done.returncode == 0 or not alive([process])
 
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     try:
         limit(0)
         yield
     finally:
-        limit(usual[0])
+        limit("unlimited")

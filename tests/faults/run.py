@@ -46,7 +46,9 @@ def endure(stage, faults, pause_seconds):
 
 
 def _inflict(stage, crier, harm, spoken):
-    stage.pace(harm.kills)
+    # Under a file-size limit no write succeeds, which stops PostgreSQL.
+    kills = "postgres" if harm.inflict is harms.tables_full and not stage.disk.is_mounted else harm.kills
+    stage.pace(kills)
     owed = "" if harm.kills == harms.WEB else harm.name
     with ExitStack() as line:
         call = eventually(lambda: _answered(line, crier))
@@ -54,8 +56,8 @@ def _inflict(stage, crier, harm, spoken):
             text = words.SPOKEN_CRY if spoken else crier.words.cry()
             crier.take_turn(call, text, typed=not spoken, owed_a_script_during=owed)
             time.sleep(crier.words.chance.uniform(0.7, 1.5))
-        if harm.kills:
-            stage.outages[harm.kills].append(time.monotonic())
+        if kills:
+            stage.outages[kills].append(time.monotonic())
     stage.await_health()
     # Until then the cry is only in Daphne's memory, and a kill would be a second fault within the first.
     _patiently(lambda: checker.unraised(stage.query(checker.ALERTS), stage.surnames, crier.attempts), 30)

@@ -3,8 +3,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from companion.voice.line import Ending, Mode, Notice, State
-from companion.voice.partner import MAX_TYPED_CHARACTERS
+from companion.voice.line import Caption, Ending, Mode, Notice, State
+from companion.voice.partner import MAX_TYPED_CHARACTERS, Heard
 from companion.voice.relay import link
 from tests.realtime.conftest import only
 from tests.realtime.scripted import COUGH, FIRST, OURS, SECOND, ScriptedCall, silence, sound, until, words_in
@@ -120,6 +120,20 @@ async def test_the_vendors_reply_to_a_refusal_is_cancelled_and_its_brief_given_u
     call.peer.answers("再说说吧。", done=False)
     await call.falls_back()
     assert call.partner.kept == ["别提了", f"> {OURS}"] and len(call.line.playbacks) == 1
+
+
+@only("openai")
+async def test_a_cry_that_cannot_be_stored_is_answered_by_us_and_not_captioned(call):
+    async def unkept(utterance, timings):
+        call.partner.utterances.append(utterance)
+        return Heard("", False, call.partner.manner, kept=False)
+
+    call.partner.hear = unkept
+    await call.says("救命")
+    call.peer.answers("没事的。", done=False)
+    await call.falls_back()
+    assert call.partner.kept == [f"> {OURS}"] and Notice.NOT_SAVED in call.line.events
+    assert not [event for event in call.line.events if isinstance(event, Caption)]
 
 
 @only("openai")
