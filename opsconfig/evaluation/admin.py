@@ -76,7 +76,8 @@ class RunAdmin(ReportAdmin):
     fields = ["state"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
-        return super().get_queryset(request).annotate(takes_made=Count("takes"))
+        rows: QuerySet[Run] = super().get_queryset(request)
+        return rows.annotate(takes_made=Count("takes"))
 
     @admin.display(description=_("agent bundle"))
     def subject(self, run: Run) -> str:

@@ -4,9 +4,7 @@ import hashlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from django.apps import apps
 from django.db import transaction
-from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from core import clock, jobs
@@ -15,7 +13,7 @@ from opsconfig import releases
 from opsconfig.evaluation import capabilities, lineup, report
 from opsconfig.evaluation.models import Baseline, Run, Take
 from opsconfig.models import AgentBundle
-from opsconfig.publishing import bundles
+from opsconfig.publishing import bundles, fleet
 
 TAKE = "evaluation.baseline"
 
@@ -61,7 +59,7 @@ def gather() -> dict[str, Any]:
         },
         "settings": bundles.settings_of(bundle),
         "providers": providers,
-        "firmware": _firmware(),
+        "firmware": fleet.firmware(),
         "evaluation": run and {key: value for key, value in report.summary(run).items() if key != "objections"},
         "capabilities": [asdict(check) for check in capabilities.examine(bundle, run)],
     }
@@ -79,10 +77,7 @@ def sections(found: dict[str, Any]) -> list[Section]:
         Section(title, [(_(c["name"]), _(c["detail"])) for c in found["capabilities"] if c["status"] == status])
         for status, title in standings.items()
     ]
-    devices = [
-        (" ".join(filter(None, (row["kind"], row["board"], row["firmware"]))), str(row["devices"]))
-        for row in found["firmware"]
-    ]
+    devices = [(f"{row['board']} {row['firmware']}".strip(), str(row["devices"])) for row in found["firmware"]]
     return [
         Section(_("What runs"), _what_runs(found)),
         *checks,
@@ -118,9 +113,3 @@ def _settings(values: dict[str, Any]) -> list[tuple[str, str]]:
             wordings = {True: _("On"), False: _("Off")} if isinstance(value, bool) else dict(field.flatchoices)
             rows.append((str(field.verbose_name), str(wordings.get(value, value))))
     return rows
-
-
-def _firmware() -> list[dict[str, Any]]:
-    """Devices point to this package, so their table is asked for by name."""
-    paired = apps.get_model("devices", "Device").objects.exclude(paired_at=None)
-    return list(paired.values("kind", "board", "firmware").annotate(devices=Count("pk")).order_by("-devices")[:100])

@@ -74,7 +74,7 @@ def _slower(twins: Sequence[tuple[Exchange, Exchange]]) -> list[Objection]:
         for new, old in twins
         if new.first_audio_ms is not None and old.first_audio_ms is not None
     ]
-    found = []
+    found: list[Objection] = []
     for subject in (*ReplyKind.values, "all"):
         pairs = [(new, old) for kind, new, old in timed if subject in (kind, "all")]
         late = sum(new - old > max(SLOWER_MS, SLOWER_SHARE * old) for new, old in pairs)

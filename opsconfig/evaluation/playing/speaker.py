@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import lru_cache
 
 import numpy as np
 
@@ -114,7 +113,6 @@ def resampled(speech: Speech) -> Samples:
     return decode(to_wav(speech.samples, speech.rate), SAMPLE_RATE).samples
 
 
-@lru_cache(maxsize=32)
 def _spoken(voice: Synthesiser | None, text: str) -> Samples:
     """With no silence at either end, since first audio is timed from her last sound."""
     if voice is None:
