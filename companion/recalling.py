@@ -18,7 +18,8 @@ from companion.privacy import hearing
 from companion.replies.lexicon import parse
 from companion.replies.limits import Limits
 from companion.replies.moment import Moment
-from core.access import COMPANION, Scope, access_elder
+from core.access import COMPANION, Purpose, Scope, access_elder
+from memory import reading
 from memory.models import Memory
 from memory.search.recall import MOST_ITEMS, Enquiry, Recalled
 from memory.viking.recall import Search
@@ -81,7 +82,8 @@ def _ask_viking(scope: Scope, text: str) -> Search | None:
 
 def _sayable_now(scope: Scope) -> QuerySet[Memory]:
     """Something may have been taken back while Viking was answering."""
-    return boundaries.sayable(access_elder(scope.user or COMPANION, scope.elder.pk, scope.purpose))
+    still = reading.current(access_elder(COMPANION, scope.elder.pk, Purpose.EXTRACT))
+    return boundaries.sayable(scope).filter(pk__in=still)
 
 
 def _begin(scope: Scope, text: str) -> tuple[Enquiry, QuerySet[Memory]]:

@@ -13,12 +13,12 @@ from memory.viking.models import Identity, Record
 @admin.register(Record)
 class RecordAdmin(OpsAdmin[Record]):
     about = _("Each copy in Viking, and whether Viking has confirmed it. This says nothing of extraction.")
-    list_display = ["kind", "path", "wanted", "standing", "pending_since", "attempts", "next_try_at", "error", "whose"]
+    list_display = ["kind", "whose", "path", "wanted", "standing", "pending_since", "attempts", "error"]
     list_filter = ["state", "wanted", "kind", "path"]
     list_select_related = ["identity"]
     search_fields = ["identity__elder__id__startswith", "source_id__startswith", "provider_ref__startswith", "error"]
     search_help_text = _("Search by id or error.")
-    fields = ["id", *list_display, "source_id", "provider_ref", "revisions", "sent_at", "seen_at"]
+    fields = ["id", *list_display, "source_id", "provider_ref", "revisions", "next_try_at", "sent_at", "seen_at"]
     actions = ["recheck"]
 
     @admin.display(description=_("elder"))

@@ -3,6 +3,7 @@
 import time
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from django.db import connection
 
@@ -64,7 +65,8 @@ def _gap(store: Store, lane: Lane) -> timedelta:
 
 def _take(store: Store, lane: Lane, patience: timedelta) -> float | None:
     """The seconds until the turn that was taken, by the database's clock."""
+    values: dict[str, Any] = {"lane": lane, "gap": _gap(store, lane), "patience": patience}
     with connection.cursor() as cursor:
-        cursor.execute(_TAKE, {"lane": lane, "gap": _gap(store, lane), "patience": patience})
+        cursor.execute(_TAKE, values)
         row = cursor.fetchone()
     return float(row[0]) if row else None

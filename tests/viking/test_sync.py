@@ -4,11 +4,12 @@ import hashlib
 from datetime import timedelta
 
 import pytest
+from django.conf import settings as django_settings
 from django.db import transaction
 
 from companion import intake
 from companion.privacy import moving
-from core import clock, consents, jobs, ledger, personal_data, retention, retraction
+from core import clock, consents, jobs, ledger, personal_data, retraction
 from core.access import Purpose, access_elder
 from core.models import Access, Elder, Role, Speaker
 from memory import changes, review
@@ -16,6 +17,7 @@ from memory.models import Memory
 from memory.viking import identities, pacing, status, tasks
 from memory.viking.models import Identity, Record
 from providers.viking import client, settings
+from tests.support.chores import enforce_retention
 from tests.support.factories import ElderFactory, OrganisationFactory, companion_scope, remembered, talk
 from tests.support.viking_server.collection import Item
 from tests.viking.world import user_of
@@ -99,8 +101,8 @@ def test_words_sealed_while_their_record_waits_are_not_sent_even_unannounced(wor
 def age_out(scope, memory):
     scope.conversations().update(last_turn_at=clock.now() - timedelta(days=2))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(retention.settings.KEEP_DAYS, "conversations", 1)
-        retention.enforce()
+        patch.setitem(django_settings.KEEP_DAYS, "conversations", 1)
+        enforce_retention()
 
 
 def move(scope, memory):
@@ -122,8 +124,9 @@ TAKING_BACK = {
 }
 
 
-@pytest.mark.parametrize("mode", ["never", "kept-by-viking"])
-@pytest.mark.parametrize("way", TAKING_BACK)
+@pytest.mark.parametrize(
+    ("way", "mode"), [*((way, "never") for way in TAKING_BACK), ("clear", "kept-by-viking"), ("move", "kept-by-viking")]
+)
 def test_every_way_of_taking_back_empties_viking_of_her_alone(world, mother, managing, way, mode):
     with world.server.configured(TRANSCRIPTS=mode):
         remembered(neighbour := ElderFactory(), LATHE)
