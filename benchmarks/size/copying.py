@@ -54,7 +54,9 @@ _INDEXES = """
 
 def multiply(crowd: Iterable[Spell], *, check: bool) -> None:
     """Foreign keys hold for later writes either way. With `check`, the copies are tested against them too."""
-    tables = [table for table in apps.get_models(include_auto_created=True) if _is_hers(table)]
+    tables = [
+        table for table in apps.get_models(include_auto_created=True) if _is_hers(table) and not table._meta.proxy
+    ]
     counts = {table: table._base_manager.count() for table in tables}
     with connect_directly() as database:
         database.execute(
