@@ -1,6 +1,6 @@
 """Ops staff's view of accounts and work. Nothing here shows an elder's life or leads to an account that can."""
 
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
 from django.contrib import admin, messages
@@ -147,7 +147,7 @@ class JobAdmin(LongList[Job], OpsAdmin[Job]):
     about: StrOrPromise = _("All background work of the last 30 days.")
     list_display: Any = ["created_at", "kind", "queue", "state", "error", "attempts", "run_after", "whose"]
     fields = ["id", "kind", "queue", "elder", "target_id", "state", "attempts", "created_at", "run_after", "error"]
-    list_filter: Any = ["state", KindFilter, "created_at"]
+    list_filter: ClassVar[Any] = ["state", KindFilter, "created_at"]
     search_fields = ["id__startswith", "elder__id__startswith", "target_id__startswith", "error"]
     search_help_text = _("Search by id or error.")
     actions = ["retry"]

@@ -59,7 +59,7 @@ class DeviceAdmin(OpsAdmin[Device]):
     list_filter = [SeenFilter, "kind", "firmware", "board", "group"]
     search_fields = ["id__startswith", "elder__id__startswith", "elder__organisation__name"]
     search_help_text = _("Search by id or organisation.")
-    ordering = [F("last_seen_at").desc(nulls_last=True)]  # type: ignore[list-item]
+    ordering = [F("last_seen_at").desc(nulls_last=True)]
     actions = ["put_in_group", "try_bundle"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Device]:

@@ -40,7 +40,7 @@ def extract(job: Job) -> None:
 
 def _extract(job: Job) -> None:
     assert job.target_id
-    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT)
     conversation = unextracted(scope.conversations().filter(pk=job.target_id)).first()
     if conversation is None:
         return

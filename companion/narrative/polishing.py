@@ -36,14 +36,14 @@ class Polished(BaseModel):
 
 def polish(job: Job) -> None:
     """Stale, raised if anything is taken back meanwhile, makes the job try again from what is left."""
-    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT)
     chat = registry.chat() if scope.may_spend else None
     if chat is None or not reading.standing(scope).filter(latest=job.target_id).exists():
         return
     plain = list(reading.sentences(scope, job.target_id))
     wordings: list[Wording] = []
     for start in range(0, len(plain), BATCH):
-        _require_unchanged(scope, access_elder(COMPANION, job.elder_id, Purpose.EXTRACT))
+        _require_unchanged(scope, access_elder(COMPANION, job.her_id, Purpose.EXTRACT))
         wordings += _reworded(chat, plain[start : start + BATCH], scope.elder.language)
     with transaction.atomic():
         _require_unchanged(scope, locked(scope, Purpose.EXTRACT))

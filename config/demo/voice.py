@@ -9,7 +9,7 @@ from providers.ports import SAMPLE_RATE
 
 def read_aloud(job: Job) -> None:
     """Only the invented turns, which are typed and older than the job. With no local voice they stay silent."""
-    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT)
     language = scope.elder.language
     voice = registry.synthesiser(language, remote_allowed=False) or registry.last_resort_synthesiser(language)
     if voice is None or not scope.hears_voice:

@@ -1,5 +1,7 @@
 """Records of running the service. They hold ids and keys, never anyone's words."""
 
+from uuid import UUID
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import pgettext_lazy
@@ -62,6 +64,12 @@ class Job(Row):
             models.Index(fields=["created_at"], condition=Q(state="dead"), name="dead_jobs"),
             models.Index(fields=["created_at"], name="jobs_by_age"),
         ]
+
+    @property
+    def her_id(self) -> UUID:
+        """For the kinds of job that are always about an elder."""
+        assert self.elder_id
+        return self.elder_id
 
 
 class Chore(models.Model):

@@ -82,12 +82,13 @@ class QuotaAdmin(Reviewing):
     fields = ["organisation", "tokens", "cost"]
     autocomplete_fields = ["organisation"]
     search_fields = ["organisation__name", "organisation__id__startswith"]
-    ordering = [Case(When(organisation=None, then=0), default=1), "organisation__name"]  # type: ignore[list-item]
+    ordering = [Case(When(organisation=None, then=0), default=1), "organisation__name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Quota]:
         spent = quotas.this_month().filter(organisation=OuterRef("organisation")).values("organisation")
         used = {f"{name}_used": Subquery(spent.annotate(all=Sum(name)).values("all")) for name in ("tokens", "cost")}
-        return super().get_queryset(request).select_related("organisation").annotate(**used)
+        listed: QuerySet[Quota] = super().get_queryset(request).select_related("organisation").annotate(**used)
+        return listed
 
     @admin.display(description=_("organisation"))
     def payer(self, quota: Quota) -> str:

@@ -6,6 +6,7 @@ from typing import get_args
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from core.models import Organisation, Row
 from providers.metering import Unit
@@ -78,8 +79,8 @@ class Spending(Row):
         return f"{self.model} {self.month:%Y-%m}"
 
 
-def _rate(label: object) -> "models.DecimalField[Decimal, Decimal]":
-    return models.DecimalField(label, max_digits=10, decimal_places=4, default=0, validators=[MinValueValidator(0)])  # type: ignore[arg-type]
+def _rate(label: StrOrPromise) -> "models.DecimalField[Decimal, Decimal]":
+    return models.DecimalField(label, max_digits=10, decimal_places=4, default=0, validators=[MinValueValidator(0)])
 
 
 class Price(Row):

@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import DecimalField, F, QuerySet, Sum, Value
@@ -40,7 +41,7 @@ def judge(organisations: QuerySet[Organisation]) -> None:
     spent = {payer: (tokens, cost or 0) for payer, tokens, cost in totals.annotate(Sum("tokens"), Sum("cost"))}
     next_month = month_of(clock.now().astimezone(UTC).replace(day=28) + timedelta(days=4))
     until = datetime(next_month.year, next_month.month, 1, tzinfo=UTC)
-    changes: dict[datetime | None, list[object]] = {until: [], None: []}
+    changes: dict[datetime | None, list[UUID]] = {until: [], None: []}
     for organisation_id, before in organisations.filter(throwaway=False).values_list("pk", "over_quota_until"):
         quota = own.get(organisation_id, rest)
         limits = zip((quota.tokens, quota.cost) if quota else (), spent.get(organisation_id, (0, 0)), strict=False)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 from django.db import connection, transaction
@@ -62,7 +63,7 @@ def _add(
     key: tuple[str, ...],
     fixed: tuple[str, ...],
     summed: tuple[str, ...],
-    rows: Mapping[tuple[object, ...], Counter[str]],
+    rows: Mapping[tuple[Any, ...], Counter[str]],
 ) -> None:
     """The ORM's upsert can only overwrite. Rows go in one order, so that two processes cannot deadlock."""
     columns, name = (*fixed, *summed), table._meta.db_table

@@ -29,7 +29,7 @@ def catch_up(job: Job) -> None:
         more = True
         while more:
             with transaction.atomic():
-                scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT, lock=True)
+                scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT, lock=True)
                 more = scope.keeps_words and step(scope)
 
 

@@ -40,7 +40,7 @@ class Sight(BaseModel):
 
 def digest(job: Job) -> None:
     assert job.target_id
-    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT)
     unread = Observation.objects.filter(elder=scope.elder, pk=job.target_id, verdict=Verdict.UNREAD)
     if (observation := unread.first()) is None or not scope.keeps_words:
         return

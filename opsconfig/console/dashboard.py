@@ -109,7 +109,7 @@ def _stages(latency: Mapping[str, figures.Figure]) -> list[Bar]:
 
 def _spending() -> dict[str, Any]:
     sums = {"spent": Sum("tokens"), "estimated": Sum("estimated_tokens"), "paid": Sum("cost")}
-    by_payer = quotas.this_month().values("organisation").annotate(**sums)
+    by_payer: Any = quotas.this_month().values("organisation").annotate(**sums)
     top = list(by_payer.order_by(F("paid").desc(nulls_last=True), "-spent")[:MOST_PAYERS])
     payers = Organisation.objects.in_bulk(filter(None, (row["organisation"] for row in top)))
     limits = {

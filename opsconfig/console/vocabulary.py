@@ -3,6 +3,7 @@
 from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 GROUPS = {
     "releases": pgettext_lazy("console", "Releases"),
@@ -50,7 +51,7 @@ TABLES = {
     "notifications.notice": (_("alert kept after erasure"), _("alerts kept after erasure")),
     "safety.alert": (_("alert"), _("alerts")),
 }
-COLUMNS = {
+COLUMNS: dict[str, StrOrPromise] = {
     "acknowledged_at": _("acknowledged"),
     "action": _("action"),
     "actor": _("done by"),

@@ -21,7 +21,7 @@ JOB = "memory.profile"
 
 def rebuild(job: Job) -> None:
     """It writes nothing, and asks no model, unless the chosen facts have changed."""
-    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT)
+    scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT)
     if not scope.keeps_words:
         return
     chat = registry.chat() if scope.may_spend else None
