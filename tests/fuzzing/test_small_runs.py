@@ -11,10 +11,8 @@ def test_no_input_crashes_a_parser(name):
 
 
 def test_no_request_gets_a_500(family):
-    """Building an operation's strategies costs more than its requests, so a third of the operations are tried."""
-    chosen = family.operations[::3]
-    for operation in chosen:
+    for operation in family.operations:
         for mode in family.modes_for(operation):
             family.fuzz(operation, mode, 2, 0)
     reached = [name for name, statuses in family.answers.items() if set(statuses) - {401, 403, 404}]
-    assert len(reached) > 0.75 * len(chosen)
+    assert len(reached) > 0.85 * len(family.operations)

@@ -89,6 +89,8 @@ def lexicon_for(tongue: str) -> Lexicon:
 
     def expand(source: str) -> str:
         source = re.sub(r"\s+" if tongue == "zh" else r"\n\s*", "", source)
+        # Unbounded, a number would be tried from each of its digits, and a recogniser may loop on one.
+        source = source.replace("%n%+", "%n%{1,9}")
         return re.sub(r"%(\w+)%", lambda part: f"(?:{expand(data['parts'][part[1]])})", source)
 
     def compiled(source: str, whole_words: bool = True) -> Pattern:
