@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from channels.db import database_sync_to_async
@@ -11,7 +12,9 @@ from django.db import Error, OperationalError, connection
 Result = TypeVar("Result")
 
 LOOK_SECONDS = 3
-"""Work that takes longer has the database asked whether it is there, which may take as long again."""
+"""Work that takes longer has the database asked whether it is there."""
+ANSWER_TICKS, TICK_SECONDS = 100, 0.05
+"""Counted in ticks, which stretch on an overloaded machine, where it is we who are slow."""
 LOOKS_IN_A_HURRY = 3
 
 # Its own thread, since a call's is stuck and the shared ones have a script to voice.
@@ -51,13 +54,18 @@ class Waiter:
 
 
 async def _database_answers() -> bool:
+    answer = asyncio.create_task(database_sync_to_async(_ask, thread_sensitive=False, executor=_asking)())
     try:
-        await asyncio.wait_for(database_sync_to_async(_ask, thread_sensitive=False, executor=_asking)(), LOOK_SECONDS)
-    except (TimeoutError, Error):
+        for _ in range(ANSWER_TICKS):
+            if (await asyncio.wait([answer], timeout=TICK_SECONDS))[0]:
+                return bool(answer.result())
         return False
-    return True
+    finally:
+        answer.cancel()
 
 
-def _ask() -> None:
-    with connection.cursor() as cursor:
+def _ask() -> bool:
+    with suppress(Error), connection.cursor() as cursor:
         cursor.execute("SELECT 1")
+        return True
+    return False

@@ -16,7 +16,6 @@ UPDATE core_conversation SET last_turn_at = now() - interval '11 minutes' WHERE 
 UPDATE core_job SET run_after = now() WHERE state = 'waiting' AND attempts > 0 AND run_after > now();
 UPDATE notifications_delivery SET due_at = now() WHERE state = 'waiting' AND attempts > 0 AND due_at > now();
 """
-SWEEPS = ("companion.tasks.sweep_conversations", "core.tasks.sweep_jobs")
 STALLED_SECONDS = 180
 
 
@@ -73,15 +72,12 @@ def settle(stage):
     def work_left():
         with stage.connect() as connection:
             connection.execute(HASTEN)
-            left = [*checker.unfinished_jobs(connection), *checker.unread_calls(connection)]
-            left += connection.execute(checker.UNSENT).fetchall()
-        if left != seen[-1]:
-            seen.append(left)
-            for task in SWEEPS:
-                stage.run_task(task)
-        return left
+            jobs, calls = checker.unfinished_jobs(connection), checker.unread_calls(connection)
+            messages = connection.execute(checker.UNSENT).fetchall()
+        if calls and not jobs:
+            stage.run_task("companion.tasks.sweep_conversations")
+        return [*jobs, *calls, *messages]
 
-    seen = [None]
     _patiently(work_left, STALLED_SECONDS)
 
 

@@ -1,7 +1,7 @@
 """Moments too narrow for the fault run to be sure of meeting."""
 
 import asyncio
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest import mock
 
 import pytest
@@ -11,11 +11,13 @@ from django.db import OperationalError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from companion.outages import call as steady
+from companion.outages import waiting
 from companion.outages.call import SteadyCall
 from companion.safety.models import Alert
 from companion.voice.partner import Utterance
 from core.models import Conversation, Turn
 from opsconfig.releases import persona_for
+from providers import registry
 from tests.support.factories import ElderFactory
 from tests.support.openai_server import OpenAIServer
 
@@ -101,6 +103,29 @@ async def test_a_cry_that_was_stored_just_before_the_outage_is_answered(call):
 
 async def test_no_outside_provider_hears_her_while_her_consent_cannot_be_read(call):
     with OpenAIServer() as server, server.configured("STT"):
+        registry.recogniser("mandarin", remote_allowed=True)  # Its client takes seconds to import.
         assert "test-stt" in (await call.recogniser()).id
         with database_down():
             assert "test-stt" not in (await call.recogniser()).id
+
+
+@pytest.mark.parametrize("answers", [True, False])
+async def test_slow_work_is_waited_for_only_while_the_database_answers(monkeypatch, answers):
+    finished = asyncio.Event()
+
+    async def probe():
+        if answers:
+            finished.set()
+        return answers
+
+    monkeypatch.setattr(waiting, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(waiting, "_database_answers", probe)
+    with nullcontext() if answers else pytest.raises(OperationalError):
+        assert await waiting.Waiter().wait(finished.wait)
+    finished.set()
+
+
+async def test_the_probe_tells_a_live_database_from_a_dead_one(transactional_db):
+    assert await waiting._database_answers()
+    with database_down():
+        assert not await waiting._database_answers()
