@@ -11,7 +11,7 @@ from core.admin import OpsAdmin, short_id
 class HintAdmin(OpsAdmin[Hint]):
     about = _("Whether each hint reached the model, the vendor or the device in time.")
     list_display = ["created_at", "trigger", "fate", "taker", "call", "revision", "based_on_turn"]
-    fields = [*list_display, "expires_at", "settled_at"]
+    fields = ["created_at", "trigger", "fate", "taker", "call", "revision", "based_on_turn", "expires_at", "settled_at"]
     list_filter = ["fate", "trigger", "taker", "created_at"]
     search_fields = ["conversation__id__startswith", "conversation__elder__id__startswith"]
     search_help_text = _("Search by id.")
