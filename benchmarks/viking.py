@@ -80,6 +80,8 @@ def hanging(options: argparse.Namespace) -> bool:
 
         with server.configured():
             syncing.run()
+        # The first replies of a process wait for the embedder, and would flatter the comparison.
+        asyncio.run(first_sentences(elder, 10))
         usual = statistics.median(measure("off", on=False))
         measure("answering")
         server.always = "hang"

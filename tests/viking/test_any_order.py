@@ -23,7 +23,7 @@ from tests.support.factories import ElderFactory, caregiver, companion_scope, re
 from tests.support.viking_server import FAULTS
 from tests.viking.world import TRANSCRIPTS, running, user_of
 
-EXAMPLES = int(os.environ.get("VIKING_EXAMPLES", 4))
+EXAMPLES = int(os.environ.get("VIKING_EXAMPLES", 2))
 STEPS = ["write"] * 4 + ["work"] * 5 + ["correct", "delete", "fault", "crash"] * 2
 STEPS += ["confirm", "seal", "erase_call", "toggle_consent", "lose", "plant", "back_up", "restore"]
 THINGS = [

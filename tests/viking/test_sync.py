@@ -8,11 +8,13 @@ from django.conf import settings as django_settings
 from django.db import transaction
 
 from companion import intake
+from companion.models import ExtractionRun
 from companion.privacy import moving
 from core import clock, consents, jobs, ledger, personal_data, retraction
 from core.access import Purpose, access_elder
-from core.models import Access, Elder, Role, Speaker
+from core.models import Access, Elder, Job, Role, Speaker
 from memory import changes, review
+from memory.graph.profile import building
 from memory.models import Memory
 from memory.viking import identities, pacing, status, tasks
 from memory.viking.models import Identity, Record
@@ -130,10 +132,12 @@ TAKING_BACK = {
 def test_every_way_of_taking_back_empties_viking_of_her_alone(world, mother, managing, way, mode):
     with world.server.configured(TRANSCRIPTS=mode):
         remembered(neighbour := ElderFactory(), LATHE)
-        extracted(mother, TEA)
+        memory = remembered(mother, TEA)
+        ExtractionRun.objects.create(conversation=mother.conversations.get(), generation=1, format_version=1)
+        building.rebuild(Job(elder=mother))
         world.settle()
         assert world.events(mother) and world.profile(mother)
-        TAKING_BACK[way](managing, Memory.objects.get(elder=mother))
+        TAKING_BACK[way](managing, memory)
         world.settle()
     assert (world.events(mother), world.profile(mother), world.events(neighbour)) == ([], "", [LATHE])
     assert "龙井" not in str([list(table.objects.values()) for table in (Record, Identity)])
