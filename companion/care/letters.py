@@ -61,7 +61,7 @@ def send(job: Job) -> None:
         return
     user = letter.access.membership.user
     try:
-        scope = access_elder(user, job.elder_id, Purpose.VIEW)
+        scope = access_elder(user, job.her_id, Purpose.VIEW)
     except NotFound:
         return
     elder = scope.elder

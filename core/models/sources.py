@@ -37,6 +37,7 @@ class Conversation(Row):
         indexes = [
             models.Index(fields=["elder", "-created_at"]),
             models.Index(fields=["last_turn_at"], condition=Q(ended_at=None), name="open_conversations"),
+            models.Index(fields=["created_at"], name="conversations_by_age"),
         ]
 
 

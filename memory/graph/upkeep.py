@@ -43,7 +43,7 @@ def snapshot_weekly(elder_ids: list[UUID]) -> None:
 @transaction.atomic
 def compact(job: Job) -> None:
     """Weights are summed afresh, so that what was taken back counts no longer."""
-    scope, now = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT, lock=True), clock.now()
+    scope, now = access_elder(COMPANION, job.her_id, Purpose.EXTRACT, lock=True), clock.now()
     if scope.is_memorial:
         return
     evidence = Evidence.objects.filter(elder=scope.elder)
@@ -71,7 +71,7 @@ def compact(job: Job) -> None:
 
 @transaction.atomic
 def snapshot(job: Job) -> None:
-    scope, now = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT, lock=True), clock.now()
+    scope, now = access_elder(COMPANION, job.her_id, Purpose.EXTRACT, lock=True), clock.now()
     earlier = Snapshot.objects.filter(elder=scope.elder).order_by("-created_at")
     if not scope.keeps_words or scope.is_memorial or earlier.filter(created_at__gt=now - timedelta(days=1)).exists():
         return

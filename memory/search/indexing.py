@@ -38,12 +38,12 @@ Choice = Callable[[Scope], Embedder | None]
 def index_her_words(job: Job) -> None:
     """Whatever is new, and whatever another embedder read. An old vector serves until its successor is stored."""
     try:
-        _catch_up(job.elder_id, lambda scope: registry.embedder(remote_allowed=scope.remote_allowed), replacing=True)
+        _catch_up(job.her_id, lambda scope: registry.embedder(remote_allowed=scope.remote_allowed), replacing=True)
     except ProviderError:
         # The built-in embedder serves whatever has no vector at all, and the job is still retried.
         with suppress(ProviderError):
-            _catch_up(job.elder_id, lambda _scope: registry.local_embedder(), replacing=False)
-        _catch_up(job.elder_id, lambda _scope: None, replacing=False)
+            _catch_up(job.her_id, lambda _scope: registry.local_embedder(), replacing=False)
+        _catch_up(job.her_id, lambda _scope: None, replacing=False)
         raise
 
 

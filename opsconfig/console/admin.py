@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from companion.imports.models import Part
 from companion.models import ExtractionRun
 from core.admin import JobAdmin, KindFilter, OpsAdmin, badge, short_id
+from core.long_lists import LongList
 from core.models import Conversation, Job, SourceKind
 from memory.viking import status as viking
 from memory.viking.models import Record
@@ -95,7 +96,7 @@ class ExtractionFilter(admin.SimpleListFilter):
 
 
 @admin.register(Conversation)
-class ConversationAdmin(OpsAdmin[Conversation]):
+class ConversationAdmin(LongList[Conversation], OpsAdmin[Conversation]):
     about = _("Each conversation’s two statuses. Either can succeed while the other fails.")
     list_display = ["created_at", "extraction", "sync", "kind", "engine", "conversation", "whose"]
     fields = ["id", "elder", "kind", "created_at", "ended_at", "generation", "extraction", "engine", "sync", "work"]

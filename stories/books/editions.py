@@ -75,7 +75,7 @@ def review_soon(elder: Elder) -> None:
 
 
 def review(job: Job) -> None:
-    _review(job.elder_id)
+    _review(job.her_id)
 
 
 @in_batches(lambda: _holding(), 20)
