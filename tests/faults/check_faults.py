@@ -9,7 +9,7 @@ from tests.faults.stage import staged
 
 
 def test_nothing_is_lost_over_hundreds_of_faults(tmp_path):
-    seed, rounds = int(os.environ.get("FAULTS_SEED", 1)), int(os.environ.get("FAULTS_ROUNDS", 9))
+    seed, rounds = int(os.environ.get("FAULTS_SEED", 1)), int(os.environ.get("FAULTS_ROUNDS", 10))
     faults = list(run.plan(seed, rounds))
     with staged(tmp_path, seed, elders=5) as stage:
         print(f"\nLogs are in {tmp_path}. A full disk is", "real." if stage.disk.is_mounted else "a file-size limit.")
