@@ -181,7 +181,7 @@ def replayed(content):
 
 
 def case(text):
-    step = f'{{"at": "2026-03-01T09:00", "transcript": [{{"speaker": "elder", "text": "{text}"}}]}}'
+    step = f'{{"at": "2026-03-01T09:00", "transcript": [{{"id": "1", "role": "elder", "text": "{text}"}}]}}'
     return f'{{"id": 1, "steps": [{step}]}}'.encode()
 
 
