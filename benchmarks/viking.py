@@ -33,7 +33,8 @@ def elder_with(count: int) -> "Elder":
     from memory.models import Memory
     from tests.support.factories import ElderFactory, remembered
 
-    first = remembered(elder := ElderFactory(), "我年轻时在厂里修过车床。", "event")
+    elder: Elder = ElderFactory()
+    first = remembered(elder, "我年轻时在厂里修过车床。", "event")
     for start in range(1, count, 200):
         fields = {"elder": elder, "type": "general", "category": "habit", "said_at": first.said_at}
         numbers = range(start, min(start + 200, count))
@@ -118,7 +119,8 @@ def backlog(options: argparse.Namespace) -> bool:
             syncing.run()
         connection.close()
 
-    workers, began, sizes = [threading.Thread(target=work) for _ in range(options.workers)], time.monotonic(), []
+    workers, began = [threading.Thread(target=work) for _ in range(options.workers)], time.monotonic()
+    sizes: list[float] = []
     for worker in workers:
         worker.start()
     print(f"{'seconds':>8}{'submitted':>11}{'memory, MB':>12}")

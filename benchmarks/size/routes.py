@@ -16,7 +16,6 @@ from django.utils.http import urlencode
 from config.home import home
 from core import jobs, tokens
 from core.models import Access, Elder, Role, Turn, User, Ward
-from core.notifications.models import Delivery
 from devices.browser.own import COOKIE
 from devices.models import Device
 from memory.models import Memory
@@ -108,8 +107,6 @@ def _furnished(elder: Elder, daughter: User) -> dict[str, Any]:
                 known[module.__name__] = module.furnish(elder, daughter)
             note.write_text(json.dumps(known, cls=DjangoJSONEncoder))
     jobs.drain(elder)
-    # The tests' contact has the address of a real service.
-    Delivery.objects.filter(notice__elder=elder, state=Delivery.State.WAITING).delete()
     return {name: value for ids in known.values() for name, value in ids.items()}
 
 

@@ -52,13 +52,10 @@ def steps(work: Callable[[], object]) -> Iterator[None]:
 
 
 def prepare() -> None:
-    """Clears what timing the pages left behind: a contact at a real service, and calls that were never extracted."""
+    """Clears what timing the pages left behind: calls that were never extracted."""
     from companion import intake
     from core import jobs
-    from core.notifications.models import Channel, Delivery
 
-    Delivery.objects.filter(state=Delivery.State.WAITING).delete()
-    Channel.objects.all().delete()
     intake.sweep_everyone()
     while job := jobs.due().first():
         jobs.run(job.pk)

@@ -52,7 +52,7 @@ def fail(source: Import, refusal: Unreadable) -> None:
 
 @transaction.atomic
 def carry_on(job: Job) -> None:
-    access_elder(COMPANION, job.elder_id, Purpose.EXTRACT, lock=True)
+    access_elder(COMPANION, job.her_id, Purpose.EXTRACT, lock=True)
     if source := Import.objects.filter(pk=str(job.target_id), state=State.UNDOING).first():
         _take_back(source)
 

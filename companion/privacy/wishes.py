@@ -79,7 +79,7 @@ def undo(scope: Scope, wish: Wish) -> None:
 def settle(job: Job) -> None:
     """What was made from the words goes for good. Unless they were sealed, so do the words and their sound."""
     assert job.target_id
-    scope = access_elder(COMPANION, job.elder_id, Purpose.EXTRACT, lock=True)
+    scope = access_elder(COMPANION, job.her_id, Purpose.EXTRACT, lock=True)
     if wish := Wish.objects.filter(elder=scope.elder, pk=job.target_id).first():
         passages = [Passage(mark.turn, mark.start, mark.end) for mark in wish.marks.select_related("turn")]
         retraction.uproot(scope.elder, passages)

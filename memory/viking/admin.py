@@ -13,12 +13,12 @@ from memory.viking.models import Identity, Record
 @admin.register(Record)
 class RecordAdmin(OpsAdmin[Record]):
     about = _("Each copy in Viking, and whether Viking has confirmed it. This says nothing of extraction.")
-    list_display = ["kind", "whose", "path", "wanted", "standing", "pending_since", "attempts", "error"]
+    list_display = columns = ("kind", "whose", "path", "wanted", "standing", "pending_since", "attempts", "error")
     list_filter = ["state", "wanted", "kind", "path"]
     list_select_related = ["identity"]
     search_fields = ["identity__elder__id__startswith", "source_id__startswith", "provider_ref__startswith", "error"]
     search_help_text = _("Search by id or error.")
-    fields = ["id", *list_display, "source_id", "provider_ref", "revisions", "next_try_at", "sent_at", "seen_at"]
+    fields = ["id", *columns, "source_id", "provider_ref", "revisions", "next_try_at", "sent_at", "seen_at"]
     actions = ["recheck"]
 
     @admin.display(description=_("elder"))
@@ -42,11 +42,11 @@ class RecordAdmin(OpsAdmin[Record]):
 @admin.register(Identity)
 class IdentityAdmin(OpsAdmin[Identity]):
     about = _("Each elder as Viking knows her, and when her copies were last compared with it.")
-    list_display = ["whose", "pending", "surveyed_at", "survey_at", "drift", "transcripts_sent", "error"]
+    list_display = columns = ("whose", "pending", "surveyed_at", "survey_at", "drift", "transcripts_sent", "error")
     list_filter = ["transcripts_sent"]
     search_fields = ["elder__id__startswith", "user_id__startswith", "error"]
     search_help_text = _("Search by id or error.")
-    fields = ["user_id", *list_display]
+    fields = ["user_id", *columns]
     actions = ["recheck"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Identity]:

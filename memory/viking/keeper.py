@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.access import Scope
-from core.models import Elder, Role, Span
+from core.models import Elder, Role, Span, User
 from memory.viking import identities
 from memory.viking.models import Identity
 
@@ -16,7 +16,8 @@ def export(scope: Scope) -> dict[str, Any]:
 
 def erase(elder: Elder) -> None:
     if identity := Identity.objects.filter(elder=elder).first():
-        identity.awaited_by.set(elder.accesses.filter(role=Role.OWNER).values_list("membership__user", flat=True))
+        owners = elder.accesses.filter(role=Role.OWNER).values("membership__user")
+        identity.awaited_by.set(User.objects.filter(pk__in=owners))
         identities.changed(elder)
 
 

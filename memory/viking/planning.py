@@ -71,7 +71,7 @@ def _sessions(identity: Identity, hers: Sendable) -> None:
     states.unwant(identity.records.filter(kind=Kind.SESSION).exclude(source_id__in=kept))
 
 
-def _keep(identity: Identity, kind: Kind, wanted: Iterable[tuple[UUID | None, str]]) -> None:
+def _keep(identity: Identity, kind: Record.Kind, wanted: Iterable[tuple[UUID | None, str]]) -> None:
     """A profile or a session is overwritten in place, so it has one record even after a deletion."""
     records, digests = identity.records.filter(kind=kind), dict(wanted)
     among = records if kind == Kind.PROFILE else records.filter(source_id__in=digests)

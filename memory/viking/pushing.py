@@ -68,6 +68,7 @@ class Push:
 
     def _put_event(self) -> None:
         record = self.record
+        assert record.source_id
         text = self._hers().memories().filter(pk=record.source_id).values_list("content", flat=True).first()
         if not text or sendable.digest(text) != record.digest:
             raise Outdated

@@ -5,6 +5,7 @@ It is the only proof that a write or a deletion took effect, and it finds drift 
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -107,7 +108,7 @@ class _Survey:
         # Should a lost event turn up after all, it is a stray.
         return states.redo(unseen.exclude(kind=Kind.SESSION).filter(self._overdue()), provider_ref="")
 
-    def _judge(self, seen: list[object], right: list[object]) -> int:
+    def _judge(self, seen: list[UUID], right: list[UUID]) -> int:
         found = self.identity.records.filter(pk__in=seen)
         found.update(seen_at=self.began)
         states.confirm(found.filter(pk__in=right, state=State.SUBMITTED))
