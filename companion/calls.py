@@ -24,7 +24,7 @@ from companion.replies.lexicon import parse
 from companion.replies.responder import Moment, respond
 from companion.safety.candour import Candour
 from companion.safety.detection.detector import Finding, is_emergency
-from companion.safety.second_opinion import Flagged, Flagging
+from companion.safety.second_opinion import Flagged, Flagging, Screening
 from companion.safety.watch import Watch
 from companion.voice.line import Manner
 from companion.voice.partner import Draft, Heard, Timings, Utterance
@@ -260,8 +260,9 @@ class Call(Footing):
         self.recalled = tuple(selector.fact_of(scope, memory) for memory in found)
         moment = replace(moment, recalled=self.recalled, library=memories.library, misheard=frozenset(self._misheard))
         chat = await self.chat(scope)
-        chat = hinting(chat)
-        async with aclosing(respond(moment, Flagging(chat) if chat else None)) as reply:
+        writer = hinting(chat if scope.may_spend else None)
+        model = Flagging(writer) if writer else Screening(chat) if chat else None
+        async with aclosing(respond(moment, model)) as reply:
             async for sentence in reply:
                 yield sentence
 

@@ -82,7 +82,8 @@ class Footing(ABC):
         return await asyncio.to_thread(choose, scope.elder.language, remote_allowed=scope.remote_allowed)
 
     async def chat(self, scope: Scope) -> Chat | None:
-        return await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.may_spend else None
+        """Over quota too, since it also listens for emergencies."""
+        return await asyncio.to_thread(registry.chat, self._persona.providers.chat) if scope.remote_allowed else None
 
     async def realtime(self) -> Realtime | None:
         """Over quota the vendor stays for a dialect that the local recogniser cannot hear."""

@@ -111,7 +111,7 @@ class Scope:
 
     @property
     def may_spend(self) -> bool:
-        """Whether a remote model may write for her. Hearing, voicing and finding her words are never rationed."""
+        """Whether a remote model may write for her. Hearing, voicing, recall and safety are never rationed."""
         until = self.elder.organisation.over_quota_until
         return self.remote_allowed and not (until and until > clock.now())
 

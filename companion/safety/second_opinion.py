@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 
 from companion.safety.detection.lexicon import KINDS
 from providers.ports import Chat, Message, Shape
@@ -9,6 +10,10 @@ from providers.ports import Chat, Message, Shape
 INSTRUCTION = (
     "If the elder's last words show a real emergency now (not a memory, a story, a denial or a figure of speech), "
     "reply with one of these tags and nothing else: " + " ".join(f"[alert:{kind}]" for kind in KINDS)
+)
+SCREENING = (
+    "You are listening to an old person's call with a companion, only to notice emergencies. Do not answer her. "
+    "Reply with the one word OK, except as follows."
 )
 _OPENING = "[alert:"
 _TAG = re.compile(rf"\[alert:({'|'.join(KINDS)})\]")
@@ -48,3 +53,16 @@ class Flagging:
 
     def structured(self, messages: Sequence[Message], shape: type[Shape]) -> Shape:
         return self._chat.structured(messages, shape)
+
+
+class Screening(Flagging):
+    """Over quota: the model may still flag an emergency, but gets no brief and writes none of the reply."""
+
+    async def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
+        length = 0
+        async with aclosing(super().stream([Message("system", SCREENING), *messages[1:]])) as answer:
+            # A short answer is read to its end, where the provider states what it cost.
+            async for chunk in answer:
+                if (length := length + len(chunk)) > _LONGEST:
+                    break
+        yield ""

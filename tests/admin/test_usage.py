@@ -12,6 +12,7 @@ from django.db import OperationalError
 from companion import intake
 from companion.calls import Call
 from companion.safety.models import Alert
+from companion.safety.second_opinion import SCREENING
 from companion.voice.partner import Utterance
 from core import clock, jobs, tracing
 from core.models import Turn
@@ -169,9 +170,15 @@ def test_over_quota_the_built_in_engine_stands_in_and_nothing_is_lost(server, mo
     meter.save()
     server.requests.clear()
 
-    lines = "我年轻的时候在纺织厂做挡车工。", "我摔倒了，起不来了"
-    chat, emergency = answers(mother, persona, *lines)
-    assert chat and "120" in emergency and Alert.objects.filter(elder=mother).exists()
+    lines = "我年轻的时候在纺织厂做挡车工。", "那个事我答应人家了。", "我摔倒了，起不来了"
+    server.script("听着真不错。", "[alert:scam]")
+    chat, flagged, emergency = answers(mother, persona, *lines)
+    assert chat and "听着真不错" not in chat and "诈骗" in flagged and "120" in emergency
+    assert sorted(Alert.objects.filter(elder=mother).values_list("kind", flat=True)) == ["fall", "scam"]
+    asked = [request.body["messages"] for request in server.requests if request.route == "chat"]
+    assert len(asked) == 2 and all(messages[0]["content"].startswith(SCREENING) for messages in asked)
+    assert persona.rules.strip() not in asked[0][0]["content"] and asked[1][1]["content"] == lines[0]
+    server.requests.clear()
     assert set(lines) <= set(Turn.objects.values_list("text", flat=True))
     for job in jobs.waiting().filter(kind=intake.EXTRACT):
         jobs.run(job.pk)
