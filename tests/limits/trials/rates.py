@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from django.test import Client
+from django.test import Client, override_settings
 
 from core import clock
 from core.models import User
@@ -91,6 +91,7 @@ def invitations(home, number):
 def test_messages(home, number):
     """They wait for a courier, and none runs."""
     if number == 0:
+        override_settings(EMAIL_CONFIGURED=True).enable()
         contact = contacts.add(home.scope, name="小敏", relation="daughter")
         home.contact = f"/contacts/{contact.pk}"
         assert home.takes(
