@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock
+from core import audit, clock, ledger
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, NotFound
 from core.models import Elder, User
@@ -74,7 +74,8 @@ def revoke(scope: Scope, grant_id: UUID) -> None:
     scope = locked(scope, Purpose.MANAGE)
     if not (found := Grant.objects.filter(elder=scope.elder, pk=grant_id).first()):
         raise NotFound
-    if live().filter(pk=grant_id).update(revoked_at=clock.now()):
+    if live().filter(pk=grant_id).update(revoked_at=(now := clock.now())):
+        ledger.record_change(scope.elder, found, revoked_at=now)
         audit.record(scope, "support.revoked", found)
 
 

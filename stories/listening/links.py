@@ -160,7 +160,9 @@ def _confirmed(scope: Scope) -> QuerySet[StoryRevision]:
 
 
 def _links(scope: Scope) -> QuerySet[VoiceLink]:
-    return VoiceLink.objects.filter(elder=scope.elder).select_related("revision").order_by("created_at", "pk")
+    """Support sees none: a link would let them listen, unlogged, long after their access has ended."""
+    hers = VoiceLink.objects.filter(elder=scope.elder).select_related("revision").order_by("created_at", "pk")
+    return hers.none() if scope.is_support else hers
 
 
 def _live(made: Sequence[VoiceLink]) -> VoiceLink | None:

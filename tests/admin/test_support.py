@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import Permission
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from core import clock, consents
+from config.backup import reapplying
+from core import clock, consents, ledger
 from core.access import Purpose, access_elder
 from core.errors import Forbidden
 from core.models import Mark, Role
@@ -50,6 +51,18 @@ def test_she_lets_one_person_in_sees_what_he_opens_and_ends_it(ops, operator, mo
         assert ops.get(page).status_code == 404
     hers.post(url("revoke_support", mother, Grant.objects.get().pk))
     assert ops.get(page).status_code == 404 and Look.objects.count() == 2
+
+
+def test_a_restore_does_not_reopen_a_grant_that_was_ended(mother, daughter, settings, tmp_path):
+    settings.ERASURE_LEDGER, scope = tmp_path / "erasures.jsonl", scope_of(daughter, mother)
+    made = grants.grant(scope, 24)
+    with transaction.atomic():
+        grants.revoke(scope, made.pk)
+        ledger.copy_out()
+        transaction.set_rollback(True)
+    assert grants.live().exists()
+    reapplying.reapply()
+    assert not grants.live().exists()
 
 
 def test_the_team_is_those_with_the_permission_and_consent_still_rules(mother, daughter):

@@ -9,6 +9,7 @@ from django.test import Client
 from core import consents, conversations, elders, personal_data, recordings, retraction
 from core.logs import DiscreetFormatter
 from core.models import Mark, Role, Speaker
+from core.support import grants
 from providers import audio, opus
 from stories import approval, arranging, reading, review
 from stories.listening import links, public
@@ -16,7 +17,7 @@ from stories.models import StoryThread
 from stories.revisions import Cited, add_revision, stored_sentences
 from tests.api.clients import bearer
 from tests.portal.family import scope_of, url
-from tests.support.factories import caregiver, companion_scope, talk, told, whole
+from tests.support.factories import UserFactory, caregiver, companion_scope, talk, told, whole
 
 RATE = 16_000
 LINES = ("我八岁那年掉进了河里。", "是王德发把我拽上来的。", "我们把衣服晒干了才回家。")
@@ -195,6 +196,15 @@ def test_it_plays_and_can_be_revoked_after_her_death(signed_in, story, mother):
     assert heard(story.address) == [300, 400, 500]
     signed_in.post(url("revoke_voice_link", mother, story.pk))
     assert heard(story.address) is None
+
+
+def test_support_is_given_no_link_that_would_outlast_its_access(client, story, mother, daughter):
+    client.force_login(UserFactory(is_staff=True, is_superuser=True))
+    grants.grant(scope_of(daughter, mother), 1)
+    api = f"/api/v1/story-threads/{story.pk}/voice-link", f"/api/v1/subjects/{mother.pk}/voice-links"
+    for address in url("voice_link", mother, story.pk), *api:
+        answer = client.get(address)
+        assert answer.status_code == 200 and links.VoiceLink.objects.get().token not in answer.text
 
 
 def test_a_reader_makes_no_link_and_staff_see_none(story, mother):
