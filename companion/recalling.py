@@ -40,11 +40,11 @@ class Recollection:
     async def relevant(self, moment: Moment) -> list[Memory]:
         """What her own index found is kept, whatever becomes of Viking's search."""
         found, budgets, may_raise = Recalled(), moment.persona.budgets, _may_raise(moment.brief)
-        most = budgets.recall_items
+        most, deadline = budgets.recall_items, budgets.recall_deadline_ms / 1000
         try:
-            async with asyncio.timeout(budgets.recall_deadline_ms / 1000):
+            async with asyncio.timeout(deadline):
                 remote, (enquiry, allowed) = await _read(
-                    lambda: (_ask_viking(self.scope, moment.text), _begin(self.scope, moment.text))
+                    lambda: (_ask_viking(self.scope, moment.text, deadline), _begin(self.scope, moment.text))
                 )
                 if not enquiry.is_idle:
                     await enquiry.embedding.settle()
@@ -76,8 +76,8 @@ def rehearse(scope: Scope, text: str) -> Recalled:
     return remote.join(found, _sayable_now(scope), may_raise, MOST_ITEMS) if remote else found
 
 
-def _ask_viking(scope: Scope, text: str) -> Search | None:
-    return Search.begin(scope, text, lambda: hearing.may_hide(scope, text))
+def _ask_viking(scope: Scope, text: str, deadline: float) -> Search | None:
+    return Search.begin(scope, text, lambda: hearing.may_hide(scope, text), deadline)
 
 
 def _sayable_now(scope: Scope) -> QuerySet[Memory]:

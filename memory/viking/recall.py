@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -30,6 +31,8 @@ HITS = 10
 LONGEST_QUERY = 600
 REST_SECONDS = 30
 """After a failure, this process's replies do not wait for Viking."""
+SHARE_OF_DEADLINE = 0.75
+"""A search that outlasted recall would never be seen to fail, and every reply would wait for the next."""
 LEAST_OVERLAP = 0.5
 """The share of a memory's keywords that a summary by Viking must have, to stand for it."""
 
@@ -45,7 +48,9 @@ class Search:
     answer: Future[list[Hit]]
 
     @classmethod
-    def begin(cls, scope: Scope, text: str, is_private: Callable[[], bool]) -> "Search | None":
+    def begin(
+        cls, scope: Scope, text: str, is_private: Callable[[], bool], deadline: float = math.inf
+    ) -> "Search | None":
         store, query = settings.usable(), text[-LONGEST_QUERY:].replace(overlays.HIDDEN, "").strip()
         if not (store and query and sendable.is_allowed(scope)):
             return None
@@ -54,7 +59,8 @@ class Search:
         identity = Identity.objects.filter(elder=scope.elder).first()
         if identity is None or is_private() or not pacing.may_search(store):
             return None
-        answer = Viking(store).search(identity.user_id, query, limit=HITS, seconds=store.recall_timeout)
+        seconds = min(store.recall_timeout, SHARE_OF_DEADLINE * deadline)
+        answer = Viking(store).search(identity.user_id, query, limit=HITS, seconds=seconds)
         return cls(identity, store, answer)
 
     async def settle(self) -> None:

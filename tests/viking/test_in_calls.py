@@ -6,6 +6,7 @@ from companion import recalling
 from core import consents, jobs
 from core.access import Purpose, access_elder
 from memory import changes
+from memory.viking.recall import Search
 from tests.companion.conftest import Line
 from tests.support.factories import ElderFactory, caregiver, companion_scope, remembered
 from tests.viking.world import running, user_of
@@ -68,6 +69,8 @@ def test_with_viking_hanging_her_own_index_answers_and_the_next_reply_does_not_a
         line = Line(mother)
         assert recalled(line, "那台车床") == recalled(line, "说起车床") == [LATHE]
     assert len(world.server.requests) == 1
+    hurried = Search.begin(companion_scope(mother), UNRELATED, lambda: False, deadline=0.1)
+    assert "no answer in 0.075 s" in str(hurried.answer.exception())
 
 
 def test_no_search_carries_a_secret_or_a_sealed_matter(world, mother):

@@ -169,6 +169,16 @@ def test_a_deletion_is_not_believed_while_the_index_is_being_built_or_still_show
     assert states() != ["deleted"] and len(world.server.bodies("event/delete")) > 1
 
 
+@pytest.mark.parametrize("fault", ["bad request", "lost request"])
+def test_her_copies_go_even_if_viking_never_takes_a_batch_deletion(world, mother, managing, fault):
+    remembered(mother, TEA)
+    world.settle()
+    world.server.fail(*[fault] * 100, path="event/batch_delete")
+    consents.withdraw(managing, "providers")
+    world.settle()
+    assert (world.events(mother), states()) == ([], ["deleted"])
+
+
 def test_an_outage_costs_few_requests_and_one_refused_record_holds_up_no_other(world, mother):
     for number in range(5):
         remembered(mother, f"第{number}件事。")
