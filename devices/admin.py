@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core import clock
 from core.admin import OpsAdmin, badge, short_id
+from core.models import Elder
 from devices.models import Device
 from opsconfig import releases
 from opsconfig.console import figures
@@ -26,7 +27,9 @@ MOST_MOVED = 100
 
 
 def fleet() -> QuerySet[Device]:
-    return Device.objects.exclude(elder=None, ward=None).exclude(elder__organisation__throwaway=True)
+    """Naming the few throwaway elders saves joining every device to its organisation."""
+    throwaways = Elder.objects.filter(organisation__throwaway=True)
+    return Device.objects.exclude(elder=None, ward=None).exclude(elder__in=throwaways)
 
 
 def _seen() -> dict[str, Q]:

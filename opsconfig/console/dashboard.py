@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, F, Func, Q, Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -109,7 +109,10 @@ def _stages(latency: Mapping[str, figures.Figure]) -> list[Bar]:
 
 def _spending() -> dict[str, Any]:
     sums = {"spent": Sum("tokens"), "estimated": Sum("estimated_tokens"), "paid": Sum("cost")}
-    by_payer: Any = quotas.this_month().values("organisation").annotate(**sums)
+    summed = sums | {"unpriced": Count("pk", filter=Q(cost=None))}
+    # A window gives the month's totals in the same pass over its rows.
+    totals = {f"all_{name}": Func(each, template="SUM(%(expressions)s) OVER ()") for name, each in summed.items()}
+    by_payer: Any = quotas.this_month().values("organisation").annotate(**sums, **totals)
     top = list(by_payer.order_by(F("paid").desc(nulls_last=True), "-spent")[:MOST_PAYERS])
     payers = Organisation.objects.in_bulk(filter(None, (row["organisation"] for row in top)))
     limits = {
@@ -132,7 +135,7 @@ def _spending() -> dict[str, Any]:
         )
         share = _percent(row[measure] or 0, max(each[measure] or 0 for each in top))
         rows.append(Bar(payer or _("Evaluations and checks"), share, cells))
-    month = quotas.this_month().aggregate(**sums, unpriced=Count("pk", filter=Q(cost=None)))
+    month = {name: top[0][f"all_{name}"] if top else None for name in summed}
     return {"payers": rows, "month": month | {"estimated": _percent(month["estimated"] or 0, month["spent"] or 0)}}
 
 

@@ -155,7 +155,10 @@ def test_a_price_costs_this_month_and_a_quota_ends_with_it(server, ops, mother):
     ops.post("/admin/usage/quota/add/", {"cost": 4})
     assert "has a quota already" in ops.post("/admin/usage/quota/add/", {"cost": 5}).text
     assert not companion_scope(mother).may_spend and companion_scope(mother).remote_allowed
-    assert ops.get("/admin/dashboard/").context["payers"][0].cells == ("2.5M", "4.10", "102%")
+    Spending.objects.create(month=saving.month_of(clock.now()), service="llm", model="unpriced", tokens=7)
+    shown = ops.get("/admin/dashboard/").context
+    assert shown["payers"][0].cells == ("2.5M", "4.10", "102%")
+    assert shown["month"] == {"spent": 2_500_007, "estimated": 0, "paid": Decimal("4.1"), "unpriced": 1}
     with clock.at(clock.now() + timedelta(days=31)):
         assert companion_scope(mother).may_spend
     ops.post("/admin/usage/quota/add/", {"organisation": mother.organisation_id})
