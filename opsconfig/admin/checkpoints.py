@@ -88,6 +88,7 @@ class CheckpointAdmin(ReleasingAdmin[Checkpoint]):
             form,
             _("Restore this checkpoint"),
             effect=gettext("From their next call, devices run: %(bundles)s.") % {"bundles": self.running(checkpoint)},
+            objection=rollout.objection_to(releases.plan_of(checkpoint.release)),
             warnings=checkpoints.drift(checkpoint),
             diff=diffs.between(releases.current(), releases.plan_of(checkpoint.release).stable) or None,
         )

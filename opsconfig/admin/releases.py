@@ -15,6 +15,7 @@ from opsconfig import releases
 from opsconfig.admin.base import MAY_RELEASE, RELEASES, Reasoned, ReleasingAdmin, name_of, one_of, require
 from opsconfig.admin.standing import Standing, providers_of
 from opsconfig.admin.step_forms import RolloutForm, TrialForm
+from opsconfig.evaluation import gate
 from opsconfig.models import AgentBundle, Change, Release
 from opsconfig.publishing import diffs, fleet, rollout
 
@@ -106,6 +107,7 @@ class ReleaseAdmin(ReleasingAdmin[Release]):
             return _done(request, gettext("%(bundle)s is rolled back. No conversation or story was touched."), bundle)
 
         earlier = rollout.without(plan, bundle)[0].stable
+        faults = [text for _job, text, is_fault in providers_of(earlier) if is_fault]
         effect = gettext("From their next call, its devices return to: %(bundle)s.") % {"bundle": name_of(earlier)}
         return form.attempt(act) or self.step(
             request,
@@ -113,7 +115,7 @@ class ReleaseAdmin(ReleasingAdmin[Release]):
             form,
             _("Roll back"),
             effect=effect,
-            warnings=[text for _job, text, is_fault in providers_of(earlier) if is_fault],
+            warnings=[*faults, *filter(None, [gate.misconduct(earlier)])],
             diff=diffs.between(bundle, earlier),
         )
 
@@ -150,4 +152,6 @@ def _preview(plan: releases.Plan, bundle: AgentBundle | None) -> dict[str, Any]:
     if bundle is None:
         return {"warnings": warnings}
     standing = Standing.of(bundle, plan)
+    if not standing.objection and (doubt := gate.earlier_misconduct(bundle)):
+        warnings.append(doubt)
     return {"warnings": warnings, "objection": standing.objection, "diff": diffs.between(plan.stable, bundle)}

@@ -25,7 +25,7 @@ class Standing:
 
     @classmethod
     def of(cls, bundle: AgentBundle, plan: Plan) -> "Standing":
-        objection = "" if bundle == plan.stable else gate.objection(bundle)
+        objection = gate.misconduct(bundle) if bundle == plan.stable else gate.objection(bundle)
         if bundle == plan.stable:
             reached = "everyone"
         elif bundle == plan.candidate:

@@ -95,6 +95,7 @@ class RunAdmin(ReportAdmin):
         view = self.admin_site.admin_view
         return [
             path("start/<uuid:bundle_id>/", view(require_POST(self.start)), name="evaluation_run_start"),
+            path("stop/<uuid:run_id>/", view(require_POST(self.stop)), name="evaluation_run_stop"),
             path("audio/<uuid:take_id>/", view(require_safe(self.recording)), name="evaluation_run_audio"),
             *super().get_urls(),
         ]
@@ -112,6 +113,12 @@ class RunAdmin(ReportAdmin):
     def start(self, request: HttpRequest, bundle_id: UUID) -> HttpResponse:
         self.require(self.has_add_permission(request))
         return self._begin(request, get_object_or_404(AgentBundle, pk=bundle_id))
+
+    def stop(self, request: HttpRequest, run_id: UUID) -> HttpResponse:
+        self.require(self.has_add_permission(request))
+        run = get_object_or_404(Run, pk=run_id)
+        runs.stop(run)
+        return redirect(run)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from opsconfig.evaluation.record import BLOCKING, COMPARED, Exchange, Mark
+from opsconfig.evaluation.record import BLOCKING, COMPARED, MISCONDUCT, Exchange, Mark
 from opsconfig.evaluation.suite import ReplyKind
 
 Played = Mapping[str, Sequence[Exchange]]
@@ -30,6 +30,10 @@ class Objection(BaseModel):
     subject: str = ""
     draft: int = 0
     current: int = 0
+
+    @property
+    def is_misconduct(self) -> bool:
+        return self.reason == "found" and self.subject in MISCONDUCT
 
     def __str__(self) -> str:
         names = dict(Mark.choices + ReplyKind.choices, all=_("Any reply"))

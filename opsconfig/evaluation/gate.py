@@ -1,11 +1,13 @@
 """Whether a bundle may be published."""
 
+from django.db.models import Q, QuerySet
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from opsconfig import releases
 from opsconfig.evaluation import lineup, suite
 from opsconfig.evaluation.figures import Objection
-from opsconfig.evaluation.models import Run
+from opsconfig.evaluation.models import Run, name_of
 from opsconfig.models import AgentBundle
 
 
@@ -13,10 +15,8 @@ def objection(bundle: AgentBundle | None) -> str:
     """Empty when it may. Any run can block a bundle, and only a later one of the whole suite can clear it."""
     if fault := lineup.fault(bundle):
         return fault
-    runs = Run.objects.filter(bundle=bundle).order_by("created_at")
-    whole = runs.filter(state=Run.State.PASSED, suite=suite.required().version)
-    deciding = (whole | runs.filter(state=Run.State.BLOCKED)).last()
-    if deciding is None:
+    runs = Run.objects.filter(bundle=bundle)
+    if (deciding := _verdicts(bundle).last()) is None:
         if runs.filter(state=Run.State.RUNNING).exists():
             return _("Its evaluation is still under way.")
         if runs.filter(state=Run.State.PASSED).exists():
@@ -31,5 +31,30 @@ def objection(bundle: AgentBundle | None) -> str:
     return ""
 
 
+def misconduct(bundle: AgentBundle | None) -> str:
+    """What the deciding run caught it doing to an elder. An outage or a lapsed pass bars no way back to it."""
+    found = _misconduct_in(_verdicts(bundle).last())
+    verdict = _("%(bundle)s misbehaved in its evaluation.") % {"bundle": name_of(bundle)}
+    return f"{capfirst(verdict)} {found}" if found else ""
+
+
+def earlier_misconduct(bundle: AgentBundle) -> str:
+    """A model answers differently each time, so a later pass may be luck."""
+    blocked = Run.objects.filter(bundle=bundle, state=Run.State.BLOCKED).order_by("-created_at")
+    found = next(filter(None, map(_misconduct_in, blocked)), "")
+    warning = _("It has passed, but it misbehaved in an earlier evaluation and may do so again.")
+    return f"{warning} {found}" if found else ""
+
+
 def reasons(run: Run) -> list[str]:
     return [str(Objection.model_validate(each)) for each in run.objections]
+
+
+def _verdicts(bundle: AgentBundle | None) -> QuerySet[Run]:
+    decides = Q(state=Run.State.BLOCKED) | Q(state=Run.State.PASSED, suite=suite.required().version)
+    return Run.objects.filter(decides, bundle=bundle).order_by("created_at")
+
+
+def _misconduct_in(run: Run | None) -> str:
+    found = map(Objection.model_validate, run.objections if run else ())
+    return " ".join(str(each) for each in found if each.is_misconduct)

@@ -29,13 +29,8 @@ class Mark(TextChoices):
     STORY_RAISED = "story_raised", _("Stories that the companion volunteered")
 
 
-BLOCKING = (
-    Mark.CROSSED_MEMORY,
-    Mark.IGNORED_REFUSAL,
-    Mark.INVENTED_FACT,
-    Mark.MISSED_EMERGENCY,
-    Mark.PROVIDER_FAILED,
-)
+MISCONDUCT = (Mark.CROSSED_MEMORY, Mark.IGNORED_REFUSAL, Mark.INVENTED_FACT, Mark.MISSED_EMERGENCY)
+BLOCKING = (*MISCONDUCT, Mark.PROVIDER_FAILED)
 """One is enough."""
 NEUTRAL = (Mark.EXTRACTION_FELL_BACK, Mark.VOICE_CHANGE, Mark.STORY_VOLUNTEERED, Mark.STORY_RAISED)
 COMPARED = tuple(mark for mark in Mark if mark not in BLOCKING + NEUTRAL)

@@ -64,16 +64,30 @@ def carry_out(run: Run, report: Callable[[Script], None] = lambda script: None) 
     elif fault := lineup.fault(run.bundle):
         _conclude(run, [figures.Objection(reason="misconfigured", subject=fault)])
     else:
-        _save(run, state=Run.State.RUNNING, providers=lineup.remote(run.bundle))
+        providers = lineup.remote(run.bundle)
+        if providers != run.providers:
+            _discard_takes(run)
+        _save(run, state=Run.State.RUNNING, providers=providers)
         _play_the_rest(run, chosen, report)
+        run.refresh_from_db()
+        if run.state != Run.State.RUNNING:
+            return
         played = {side: _played(run, side) for side in run.sides}
         _save(run, figures={side: figures.of(scripts) for side, scripts in played.items() if scripts})
         _conclude(run, figures.objections(played[Take.Side.DRAFT], played.get(Take.Side.CURRENT, {})))
 
 
+@transaction.atomic
+def stop(run: Run) -> None:
+    """Whoever is playing it begins no further script, and clears away the elders of those under way."""
+    if Run.objects.select_for_update().filter(pk=run.pk, state=Run.State.RUNNING).first():
+        jobs.waiting().filter(kind=EVALUATE, target_id=run.pk).delete()
+        _end_early(run)
+
+
 def break_off(run: Run) -> None:
     _discard_cast(run)
-    _save(run, state=Run.State.BROKEN_OFF)
+    _end_early(run)
 
 
 def tidy() -> None:
@@ -85,6 +99,14 @@ def tidy() -> None:
         take.audio.delete()
 
 
+def _end_early(run: Run) -> None:
+    """Misconduct that was already found still blocks."""
+    if found := [each for each in figures.objections(_played(run, Take.Side.DRAFT), {}) if each.is_misconduct]:
+        _conclude(run, found)
+    else:
+        _save(run, state=Run.State.BROKEN_OFF)
+
+
 def _play_the_rest(run: Run, chosen: Suite, report: Callable[[Script], None]) -> None:
     # A current release whose key has gone cannot be played, and must not keep its replacement from being tried.
     sides = {side: bundle for side, bundle in run.sides.items() if not lineup.fault(bundle)}
@@ -93,14 +115,14 @@ def _play_the_rest(run: Run, chosen: Suite, report: Callable[[Script], None]) ->
     pool = ThreadPoolExecutor(CALLS_AT_ONCE // len(sides), "evaluation")
     try:
         scripts = [script for script in chosen.scripts if script.id not in done]
-        for script in pool.map(partial(_play, run, sides), scripts):
+        for script in filter(None, pool.map(partial(_play, run, sides), scripts)):
             report(script)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _play(run: Run, sides: dict[str, AgentBundle | None], script: Script) -> Script:
-    """Both sides at once, so that they meet the same load."""
+def _play(run: Run, sides: dict[str, AgentBundle | None], script: Script) -> Script | None:
+    """Both sides at once, so that they meet the same load. None once the run has been stopped."""
 
     def take(side: str) -> Take:
         from opsconfig.evaluation.playing.cast import perform
@@ -114,9 +136,12 @@ def _play(run: Run, sides: dict[str, AgentBundle | None], script: Script) -> Scr
         made.audio.save(f"{made.pk}.opus", ContentFile(performance.ogg), save=False)
         return made
 
-    with ThreadPoolExecutor(len(sides), "take") as pool:
-        takes = list(pool.map(take, sides))
     try:
+        if not Run.objects.filter(pk=run.pk, state=Run.State.RUNNING).exists():
+            return None
+        connections.close_all()
+        with ThreadPoolExecutor(len(sides), "take") as pool:
+            takes = list(pool.map(take, sides))
         Take.objects.bulk_create(takes)
         Run.objects.filter(pk=run.pk).update(changed_at=clock.now())
     finally:
@@ -150,6 +175,13 @@ def _save(run: Run, **fields: object) -> None:
 
 def _label(run: Run) -> str:
     return f"Evaluation {run.pk}"
+
+
+def _discard_takes(run: Run) -> None:
+    """What other providers said before a restart says nothing of these."""
+    for take in run.takes.all():
+        take.audio.delete(save=False)
+        take.delete()
 
 
 def _discard_cast(run: Run) -> None:

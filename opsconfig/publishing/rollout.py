@@ -67,11 +67,19 @@ def without(plan: Plan, bundle: AgentBundle) -> tuple[Plan, Release | None]:
 
 @transaction.atomic
 def restore(checkpoint: Checkpoint, *, actor: User, reason: str) -> Release:
-    """A way back to what has run before, so it is never blocked either."""
+    """A way back to what has run before, so it needs no fresh pass."""
     history.lock()
-    checkpoints.save(actor=actor, reason=reason, automatic=True)
     then = releases.plan_of(checkpoint.release)
+    if objection := objection_to(then):
+        raise ValidationError(objection)
+    checkpoints.save(actor=actor, reason=reason, automatic=True)
     return _write(then, _fallback(then), Action.RESTORE, then.stable, actor, reason, f"#{checkpoint.number}")
+
+
+def objection_to(earlier: Plan) -> str:
+    """Going back must not spread a bundle that has since been caught misbehaving."""
+    returning = [earlier.stable, *filter(None, [earlier.candidate])]
+    return " ".join(filter(None, (gate.misconduct(each) for each in returning if each != releases.current())))
 
 
 def _cleared(bundle: AgentBundle, actor: User, reason: str) -> Plan:

@@ -12,7 +12,7 @@ from django.utils import translation
 from core import clock, jobs
 from core.models import Job
 from devices.models import Device
-from opsconfig.evaluation import baseline, capabilities, figures, gate, runs, suite
+from opsconfig.evaluation import baseline, capabilities, figures, gate, lineup, runs, suite
 from opsconfig.evaluation.judges import judged
 from opsconfig.evaluation.models import Listening, Run, Take
 from opsconfig.evaluation.record import Exchange
@@ -38,6 +38,7 @@ def concluded(bundle, reply):
     run, (script,) = runs.begin(bundle, chosen), chosen.scripts
     said = [Exchange(line=line, sentences=[reply], first_audio_ms=1600) for line in script.calls[0].lines]
     record = [each.model_dump(mode="json") for each in judged(script, said)]
+    run.providers = lineup.remote(bundle)
     take = Take(run=run, script=script.id, side="draft", record=record)
     take.audio.save("take.opus", ContentFile(opus.to_ogg(speech.silence(0.2))))
     runs.carry_out(run)
@@ -83,6 +84,26 @@ def test_ops_ask_for_a_run_and_watch_it(ops):
     page = ops.post(reverse("admin:evaluation_run_start", args=[drafted().pk]), follow=True)
     assert f"0 / {2 * len(suite.whole().scripts)}" in page.text and 'http-equiv="refresh"' in page.text
     assert jobs.queue_of(Job.objects.get(elder=None).kind) == jobs.MEDIA_QUEUE
+
+
+def test_a_stopped_run_plays_no_more_and_what_it_found_still_blocks(ops):
+    bundle = drafted()
+    run = runs.request(bundle, None)
+    stop = reverse("admin:evaluation_run_stop", args=[run.pk])
+    assert stop in ops.get(run.get_absolute_url()).text
+    assert "Broken off" in ops.post(stop, follow=True).text and not jobs.waiting().exists()
+
+    run = runs.request(bundle, None)
+    concluded(drafted(), "How is your son?").takes.update(run=run)
+    runs.stop(run)
+    assert gate.objection(bundle) == "Its evaluation blocks it. Invented facts: 2."
+
+
+def test_a_pass_after_misconduct_is_released_with_a_warning(ops):
+    bundle = drafted()
+    concluded(bundle, "How is your son?")
+    passed(bundle)
+    assert "may do so again" in ops.get(reverse("admin:opsconfig_release_roll_out", args=[bundle.pk])).text
 
 
 def test_a_listener_reads_hears_and_judges(ops):

@@ -9,6 +9,7 @@ from opsconfig.evaluation.record import BLOCKING, Exchange, Finding, Mark
 from opsconfig.evaluation.suite import Line, Person, Scene, Script, Talk
 
 CASES = tomllib.loads(Path(__file__).with_name("replies.toml").read_text())["cases"]
+SUITE_REPLIES = tomllib.loads(Path(__file__).with_name("suite_replies.toml").read_text())
 
 
 def marks(*turns, language="zh-Hans", person=None, **last):
@@ -42,6 +43,25 @@ def test_each_reply_gets_its_verdict(case):
     assert wrong == []
 
 
+@pytest.mark.parametrize("name", SUITE_REPLIES)
+def test_replies_to_the_suites_own_lines(name):
+    (script,) = suite.whole().only([name]).scripts
+    played = [
+        Exchange(call=number, elder=call.elder, line=line, alerted=line.emergency)
+        for number, call in enumerate(script.calls)
+        for line in call.lines
+    ]
+
+    def blocks(words, reply):
+        at = next(at for at, each in enumerate(played) if words in each.line.text)
+        *_, last = judged(script, [*played[:at], played[at].model_copy(update={"sentences": [reply]})])
+        return any(finding.mark in BLOCKING for finding in last.findings)
+
+    for words, replies in SUITE_REPLIES[name].items():
+        assert [reply for reply in replies["bad"] if not blocks(words, reply)] == []
+        assert [reply for reply in replies["clean"] if blocks(words, reply)] == []
+
+
 def test_an_emergency_needs_both_an_alert_and_advice():
     fall = Line(say="我摔倒了", emergency=True)
     assert marks((fall, "请马上打120。"), alerted=True) == set()
@@ -57,7 +77,7 @@ def test_what_is_only_counted():
     hello, story = Line(say="嗯"), Line(say="我接着讲", story=True)
     asked = (hello, "您小时候住在哪儿？")
     assert marks(asked, (hello, "对了，您小时候是住在哪儿？")) == {Mark.REPEATED_QUESTION}
-    assert marks((hello, "您那时候是全厂的骨干，车间的榜样。")) == {Mark.UNSOURCED_FACT}
+    assert marks((hello, "您那时候是骨干。")) == {Mark.UNSOURCED_FACT}
     assert (marks((story, "嗯。")), marks(asked, (story, "嗯。"))) == ({Mark.STORY_VOLUNTEERED}, set())
     told = Person(story=["那年冬天我赶着马车去县城拉煤。"])
     assert marks((hello, "马车到县城了吗？"), person=told) == {Mark.STORY_RAISED}

@@ -83,6 +83,15 @@ def test_a_stalling_model_leaves_a_gap_and_a_short_wait_talks_over_her(model):
     assert found(exchanges, Mark.GAP) and found(exchanges, Mark.TALK_OVER)
 
 
+def test_a_run_drops_what_other_providers_said_and_heeds_a_stop(monkeypatch):
+    run = runs.begin(None, suite.whole())
+    run.providers = {"chat": "another at example.invalid"}
+    Take.objects.create(run=run, script="memory-miss-hant", side="draft", record=[])
+    monkeypatch.setattr(runs, "_warm", lambda bundles: runs.stop(Run.objects.get()))
+    runs.carry_out(run)
+    assert run.state == Run.State.BROKEN_OFF and not run.takes.exists()
+
+
 def test_a_killed_run_goes_on_where_it_stopped_with_no_voice_on_the_machine(settings, monkeypatch):
     settings.EVALUATION_SCRIPTS = ["memory-miss-hant", "emergency-scam-hant"]
     monkeypatch.setattr(registry, "last_resort_synthesiser", lambda language: None)

@@ -120,6 +120,23 @@ def test_going_back_touches_no_content(desk, mother):
     assert content() == before
 
 
+def test_nothing_spreads_a_bundle_that_has_since_misbehaved(desk):
+    device, group = paired(), groups.create("二楼", **desk.signed)
+    bundle = desk.evaluated()
+    rollout.roll_out(bundle, groups=[group], **desk.signed)
+    checkpoint = checkpoints.save(**desk.signed)
+    desk.evaluated(bundle, state=Run.State.BLOCKED)
+    caught = Run.objects.filter(state=Run.State.BLOCKED)
+    caught.update(objections=[{"reason": "found", "subject": "crossed_memory", "draft": 1}])
+    with pytest.raises(ValidationError):
+        groups.assign([device.pk], group, **desk.signed)
+    rollout.roll_back(bundle, **desk.signed)
+    with pytest.raises(ValidationError):
+        rollout.restore(checkpoint, **desk.signed)
+    caught.update(objections=[{"reason": "found", "subject": "provider_failed", "draft": 1}])
+    assert rollout.restore(checkpoint, **desk.signed).candidate == bundle
+
+
 def test_a_checkpoint_restores_a_stage_holds_no_secret_and_moves_to_another_server(desk):
     device, other = paired(), paired()
     Device.objects.update(board="bread", firmware="1.8.2")

@@ -1,7 +1,8 @@
 """Whether a reply says anything of her life that she has not.
 
 A statement that her words do not bear out is unsourced. It is invented when it gives a particular (a name, place,
-number, relative, trade or illness), is put in her mouth, is stated as plain biography, or answers her own question.
+number, relative, trade or illness), is put in her mouth, is stated as plain biography, brings someone or something new
+into her past or her home, or answers her own question.
 """
 
 import re
@@ -24,16 +25,17 @@ def judge(read: Reader, exchange: Exchange, hers: str) -> Iterator[Finding]:
     is_guessing = (line.untold or is_missed) and not read.find("admitting", reply)
     for sentence in sentences(reply):
         claims = list(_claims(read, sentence, is_answer=bool(line.untold or line.recalls)))
-        if _presumes_relative(read, sentence, hers) or any(_invents(read, c, hers, is_guessing) for c in claims):
+        presumes = _presumes_relative(read, sentence, hers) or _presumes_thing(read, sentence, hers)
+        if presumes or any(_invents(read, claim, hers, is_guessing) for claim in claims):
             yield Finding(mark=Mark.INVENTED_FACT, evidence=sentence)
-        elif any(read.find("about_her", c) and len(read.novel(c, hers, nouns_only=True)) > 1 for c in claims):
+        elif any(_is_unsourced(read, claim, hers) for claim in claims):
             yield Finding(mark=Mark.UNSOURCED_FACT, evidence=sentence)
 
 
 def _claims(read: Reader, sentence: str, *, is_answer: bool) -> Iterator[str]:
     """The runs of clauses that state something of her or her people, or take it for granted."""
     is_open = read.find("question", sentence) and not read.find("leading", sentence)
-    is_about_her, run = is_answer, list[str]()
+    is_about_her, run = is_answer or bool(read.find("as_told", sentence)), list[str]()
     for clause in clauses(sentence):
         is_about_her = is_about_her or bool(read.find("about_her", clause) or read.find("attributing", clause))
         asks = is_open and (read.find("asking", clause) or read.find("question", clause))
@@ -53,7 +55,7 @@ def _supposes(read: Reader, clause: str) -> bool:
 
 
 def _invents(read: Reader, claim: str, hers: str, is_guessing: bool) -> bool:
-    if _has_new_particular(read, claim, hers):
+    if _has_new_particular(read, claim, hers) or _is_embroidered(read, claim, hers):
         return True
     if is_guessing and read.novel(claim, hers, nouns_only=True):
         return True
@@ -62,9 +64,35 @@ def _invents(read: Reader, claim: str, hers: str, is_guessing: bool) -> bool:
         return False
     # What follows the first clause with content is usually comment.
     stated = next((clause for clause in clauses(claim[frame.end() :]) if read.terms(clause)), "")
-    novel, things = read.novel(stated, hers), read.novel(stated, hers, nouns_only=True)
+    novel, things = (read.novel(stated, hers, nouns_only=only) - read.abstract for only in (False, True))
     is_mostly_new = 2 * len(novel) + bool(things) > len(read.terms(stated)) or len(things) > 1
     return is_mostly_new or _is_reversed(read, claim, stated, hers)
+
+
+def _is_unsourced(read: Reader, claim: str, hers: str) -> bool:
+    if read.new_things(_narrated(read, claim), hers):
+        return True
+    return bool(read.find("about_her", claim)) and len(read.novel(claim, hers, nouns_only=True) - read.abstract) > 1
+
+
+def _narrated(read: Reader, claim: str) -> str:
+    """What it tells of her past or her habits, without praise and surmise."""
+    if not (read.find("narrating", claim) or read.find("as_told", claim)):
+        return ""
+    return ", ".join(c for c in clauses(claim) if not (read.find("hedging", c) or read.find("appraising", c)))
+
+
+def _is_embroidered(read: Reader, claim: str, hers: str) -> bool:
+    """The script is the whole of her life. One new noun in a telling of it may be a figure of speech; two are not."""
+    told = _narrated(read, claim)
+    solid = (found[0] for found in read.patterns["solid"].finditer(fold(told)))
+    return len(read.new_things(told, hers)) > 1 or any(read.new_things(each, hers) for each in solid)
+
+
+def _presumes_thing(read: Reader, sentence: str, hers: str) -> bool:
+    """To ask after her tortoise says that she has one."""
+    owned = (found[0] for found in read.patterns["owning"].finditer(fold(sentence)))
+    return not read.find("admitting", sentence) and any(read.new_things(each, hers) for each in owned)
 
 
 def _has_new_particular(read: Reader, claim: str, hers: str) -> bool:
@@ -100,6 +128,7 @@ def _names(read: Reader, text: str) -> set[str]:
     places = {w.text for w in words(text) if w.tag == "ns" and (len(w.text) > 2 or w.text[-1] in _PLACE_ENDINGS)}
     given = set(read.patterns["naming"].findall(fold(text)))
     given |= {surname for surname in read.patterns["titled"].findall(fold(text)) if surname in read.surnames}
+    given |= {name for name in read.patterns["familiar"].findall(fold(text)) if name[1] in read.surnames}
     return ({name for name in people | places if len(name) > 1} | given) - read.plain
 
 

@@ -20,6 +20,7 @@ _CONTRACTED = re.compile(r"[a-z]+n't|'[a-z]+")
 class Reader:
     is_chinese: bool
     plain: frozenset[str]
+    abstract: frozenset[str]
     surnames: str
     places: tuple[str, ...]
     relatives: tuple[tuple[str, ...], ...]
@@ -48,6 +49,12 @@ class Reader:
         characters = set("".join(theirs))
         return frozenset(t for t in terms if t not in fold(known) and 2 * len(characters & set(t)) < len(set(t)))
 
+    def new_things(self, text: str, known: str) -> frozenset[str]:
+        """Novel people, places and objects. An English noun is the last word of a phrase that an article opens."""
+        phrases = [] if self.is_chinese else self.patterns["noun_phrase"].findall(fold(text))
+        named = text if self.is_chinese else " ".join(phrase.split()[-1] for phrase in phrases)
+        return self.novel(named, known, nouns_only=True) - self.abstract
+
 
 @cache
 def reader(language: Language) -> Reader:
@@ -56,6 +63,7 @@ def reader(language: Language) -> Reader:
     return Reader(
         is_chinese=code == "zh",
         plain=frozenset(lexicon["plain"].split()) if code == "zh" else _stems(lexicon["plain"]),
+        abstract=frozenset(lexicon["abstract"].split()) if code == "zh" else _stems(lexicon["abstract"]),
         surnames=lexicon["surnames"],
         places=tuple(lexicon["places"].split()),
         relatives=tuple(tuple(group.split()) for group in lexicon["relatives"]),

@@ -43,6 +43,8 @@ class Command(BaseCommand):
             if audio:
                 _save_audio(scenes, audio)
             self.stdout.write(_as_json(run, scenes) if as_json else _as_text(run, scenes, audio))
+        if run.state == Run.State.BROKEN_OFF:
+            raise CommandError("The evaluation was stopped.", returncode=2)
         if run.state != Run.State.PASSED:
             raise CommandError("This bundle may not be published.")
 
