@@ -176,7 +176,7 @@ def uploads(home, count):
 
 @trial("companion.imports.audio.uploading.PIECE_BYTES", heavy=True)
 def piece(home, size):
-    upload = home.api.ok("POST", home.path("/uploads"), {"name": "a.txt", "size": 50 * MB}, 201)
+    upload = home.api.ok("POST", home.path("/uploads"), {"name": "a.txt", "size": 50 * MB})
     return home.takes_file(f"/uploads/{upload['id']}/pieces", "file", b"a" * size, offset=0)
 
 
