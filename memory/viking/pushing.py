@@ -31,10 +31,19 @@ def ready(identity: Identity) -> QuerySet[Record]:
 
 def purge(identity: Identity, remote: RemoteMemory) -> None:
     """It also takes what no record knows of. Whatever it misses is then deleted by id."""
-    remote.delete_events(identity.user_id)
-    remote.delete_profile(identity.user_id)
+    try:
+        remote.delete_events(identity.user_id)
+        remote.delete_profile(identity.user_id)
+    except (port.Rejected, port.Uncertain):
+        # A batch that Viking always refuses, or never finishes in time, must not keep her copies there.
+        _end_purge(identity)
+        raise
     swept = ready(identity).filter(wanted=Record.Wanted.ABSENT).exclude(kind=Kind.SESSION)
     swept.update(state=State.DELETING, sent_at=clock.now(), next_try_at=None, error="")
+    _end_purge(identity)
+
+
+def _end_purge(identity: Identity) -> None:
     identity.purging = False
     identity.save(update_fields=["purging"])
 
