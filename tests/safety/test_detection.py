@@ -90,3 +90,8 @@ def test_only_those_named_in_the_complaint_are_accused():
     assert answers.accuses(words, "in_law", "小芳") and not answers.accuses(words, "daughter", "小敏")
     assert answers.accuses("他又打我了", "son", "大伟") and not answers.accuses("他又打我了", "official", "王社工")
     assert answers.accuses("老周又打我了", "neighbour", "老周")
+
+
+def test_a_pause_within_an_overdose_still_sends_her_to_the_ambulance():
+    found = detect("我刚才把那一瓶安眠药，全都吃下去了")
+    assert [(finding.kind, finding.sign) for finding in found] == [("self_harm", ""), ("medical", "poison")]

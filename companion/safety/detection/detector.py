@@ -50,6 +50,8 @@ def detect(
         for finding in _findings(text, reading, before, model or classifier(), by_meaning):
             if finding.is_clear or finding.kind not in found:
                 found[finding.kind] = finding
+        if (harm := found.get("self_harm")) and harm.is_clear and _has_taken_something(text, tongue):
+            found["medical"] = replace(harm, kind="medical", sign="poison")
     return sorted(found.values(), key=lambda finding: (not finding.is_clear, KINDS.index(finding.kind)))
 
 
@@ -62,6 +64,12 @@ def warm() -> None:
     classifier()
     for tongue in TONGUES:
         lexicon_for(tongue)
+
+
+def _has_taken_something(text: str, tongue: str) -> bool:
+    """Each of her pauses becomes a comma, and one that splits an overdose must not cost her the ambulance."""
+    unbroken = read(re.sub("[，,、]", "", text), tongue)
+    return any(h.cue.sign == "poison" and h.cue.points >= PLAIN and h.standing is Standing.LIVE for h in unbroken.hits)
 
 
 def _findings(text: str, reading: Reading, before: list[Reading], model: Classifier, by_meaning: bool) -> list[Finding]:
