@@ -47,6 +47,7 @@ Kind = Literal[
     "observation",
     "import",
     "staff",
+    "family",
     "removal",
     "change",
     "viking",
@@ -108,14 +109,31 @@ def reapplying(entry: Entry) -> Iterator[None]:
 @shared_task
 def copy_out() -> None:
     """Two processes may copy the same entry. Readers take it once."""
-    waiting = LedgerEntry.objects.filter(content__isnull=False)
-    while batch := list(waiting.order_by("created_at").values_list("pk", "content")[:BATCH]):
-        append({"id": str(key), **content} for key, content in batch if content)
-        waiting.filter(pk__in=[key for key, _content in batch]).update(content=None)
+    while batch := waiting(BATCH):
+        append(batch)
+        LedgerEntry.objects.filter(pk__in=[entry["id"] for entry in batch]).update(content=None)
+
+
+def waiting(most: int | None = None) -> list[Entry]:
+    """Those that have not been copied out."""
+    rows = LedgerEntry.objects.filter(content__isnull=False).order_by("created_at")[:most]
+    return [{"id": str(row.pk), **(row.content or {})} for row in rows]
+
+
+def line(entry: Entry) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
+
+
+def adopt(brought: Iterable[Entry]) -> None:
+    """Entries from a backup or another machine join this installation's."""
+    if new := {entry["id"]: entry for entry in brought}:
+        for known in entries():
+            new.pop(known["id"], None)
+        append(new.values())
 
 
 def append(entries: Iterable[Entry]) -> None:
-    text = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+    text = b"".join(map(line, entries))
     if text and settings.S3_BUCKET:
         default_storage.save(f"{BUCKET_FOLDER}/{timezone.now():%Y%m%dT%H%M%S}-{uuid4().hex}.jsonl", ContentFile(text))
     elif text:
@@ -139,9 +157,9 @@ def entries() -> Iterator[Entry]:
 
 def parse(lines: Iterable[bytes]) -> Iterator[Entry]:
     """Half a line is passed over: its entry was written again."""
-    for line in lines:
+    for text in lines:
         try:
-            entry = json.loads(line)
+            entry = json.loads(text)
         except ValueError:
             continue
         if isinstance(entry, dict) and all(isinstance(entry.get(key), str) for key in ("id", "at", "what")):

@@ -1,6 +1,10 @@
 # Weilu behind HTTPS on one machine. Copy example.env to .env first; docs/deploying.md has the rest.
 name: weilu
 
+# Docker's default keeps every line for ever, on the database's disk.
+x-logging: &logging
+  driver: local
+
 x-weilu: &weilu
   image: weilu:${WEILU_RELEASE:-latest}
   pull_policy: never
@@ -13,10 +17,11 @@ x-weilu: &weilu
     # Holds the media and the ledger of erasures, unless a bucket does.
     - state:/var/lib/weilu
     - downloads:/var/cache/weilu
-  depends_on:
+  depends_on: &services
     postgres: { condition: service_healthy }
     valkey: { condition: service_healthy }
   init: true
+  logging: *logging
   restart: unless-stopped
   # Calls have two minutes to finish, and then their last words are recognised.
   stop_grace_period: 3m
@@ -26,6 +31,10 @@ x-weilu: &weilu
 x-web: &web
   <<: *weilu
   command: [web, --host, 0.0.0.0]
+  depends_on:
+    <<: *services
+    # So that the proxy stops last, and the calls through it can drain.
+    proxy: { condition: service_started }
   healthcheck:
     test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
     interval: 10s
@@ -42,6 +51,7 @@ services:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - ./upstreams.caddy:/etc/caddy/upstreams.caddy:ro
       - certificates:/data
+    logging: *logging
     restart: unless-stopped
 
   web-1:
@@ -83,6 +93,8 @@ services:
       POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C --locale-provider=builtin --builtin-locale=C.UTF-8
     volumes: ["database:/var/lib/postgresql"]
     shm_size: 256mb
+    stop_grace_period: 2m
+    logging: *logging
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, weilu]
       interval: 5s
@@ -93,6 +105,7 @@ services:
     image: valkey/valkey:9
     # It only carries nudges, so it keeps nothing.
     command: [valkey-server, --save, ""]
+    logging: *logging
     healthcheck:
       test: [CMD, valkey-cli, ping]
       interval: 5s

@@ -32,6 +32,11 @@ _retrying: set[asyncio.Task[None]] = set()
 """They outlive their calls."""
 
 
+def holds_an_emergency() -> bool:
+    """It would be lost with this process."""
+    return bool(_retrying)
+
+
 @dataclass(frozen=True)
 class _Sent:
     """A turn whose commit was sent, whether or not an answer came."""

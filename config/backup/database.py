@@ -20,7 +20,10 @@ Session = psycopg.Connection[Any]
 
 PART_BYTES = 16 * 1024 * 1024
 PORTABLE = ("--schema=public", "--no-owner", "--no-privileges", "--no-tablespaces")
+NO_TIMEOUTS = "SET idle_in_transaction_session_timeout = 0; SET statement_timeout = 0"
+"""The transaction waits while the files are copied."""
 EMPTY_THE_SCHEMA = f"""
+{NO_TIMEOUTS};
 BEGIN;
 SET client_min_messages = error;
 DO $$ DECLARE doomed record; BEGIN

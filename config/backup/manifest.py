@@ -8,7 +8,7 @@ from typing import IO
 from django.utils.crypto import salted_hmac
 from pydantic import BaseModel, ValidationError
 
-from config.backup.container import Damaged
+from config.backup import container
 from config.home import SetupError
 
 FORMAT = 1
@@ -33,18 +33,31 @@ class Manifest(Header):
     postgresql: int
     migrations: list[tuple[str, str]]
     key_fingerprint: str
+    elders: int = 0
     settings: dict[str, str]
     """For the operator's eyes. A restore applies none of them."""
 
 
-def read(file: IO[bytes]) -> Manifest:
+def head(source: IO[bytes]) -> tuple[Manifest, str]:
+    """With the secret key, if the backup holds it."""
+    with container.reading():
+        members = container.members(source)
+        name, content = next(members, ("", source))
+        if name != MANIFEST:
+            raise container.Damaged("it has no manifest")
+        described = _read(content)
+        name, content = next(members, ("", source))
+        return described, content.read(1024).decode(errors="replace") if name == KEY else ""
+
+
+def _read(file: IO[bytes]) -> Manifest:
     text = file.read(LARGEST_MANIFEST)
     try:
         if Header.model_validate_json(text).format > FORMAT:
             raise SetupError(NEWER)
         return Manifest.model_validate_json(text)
     except ValidationError:
-        raise Damaged("its manifest cannot be read") from None
+        raise container.Damaged("its manifest cannot be read") from None
 
 
 def fingerprint(key: str) -> str:

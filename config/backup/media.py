@@ -1,5 +1,6 @@
 """The stored files, as the database names them and as storage holds them."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from shutil import copyfileobj
@@ -29,8 +30,12 @@ def held() -> Iterator[str]:
 
 
 def put(name: str, content: IO[bytes]) -> None:
+    """A file that is there and whole is left alone, so that a failure to write cannot cost it."""
     with SpooledTemporaryFile(PART_BYTES) as copy:
         copyfileobj(content, copy)
+        with suppress(FileNotFoundError), default_storage.open(name) as there:
+            if _digest(there) == _digest(copy):
+                return
         default_storage.delete(name)
         default_storage.save(name, File(copy))
 
@@ -48,6 +53,15 @@ def remove_strays(session: Session) -> int:
                 default_storage.delete(name)
                 removed += 1
     return removed
+
+
+def _digest(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    digest = hashlib.sha256()
+    while block := file.read(PART_BYTES):
+        digest.update(block)
+    file.seek(0)
+    return digest.digest()
 
 
 def _fields() -> list[models.FileField]:

@@ -1,7 +1,7 @@
 """Doing again, in a restored database, each thing that the ledger lists and the database lacks."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -22,6 +22,7 @@ from memory.models import Deletion, Memory
 from memory.observations import keeper as observations
 from memory.observations.models import Observation
 from memory.viking import identities
+from stories.family import sharing
 
 logger = logging.getLogger(__name__)
 
@@ -31,13 +32,10 @@ class Outcome(NamedTuple):
     failed: list[str]
 
 
-def reapply(brought: Iterable[Entry] = ()) -> Outcome:
-    """Entries that are `brought` from elsewhere join this installation's ledger first."""
+def reapply() -> Outcome:
     known = {entry["id"]: entry for entry in ledger.entries()}
-    new = {entry["id"]: entry for entry in brought if entry["id"] not in known}
-    ledger.append(new.values())
     in_effect = {str(key) for key in LedgerEntry.objects.values_list("pk", flat=True).iterator()}
-    lacking = sorted((entry for key, entry in (known | new).items() if key not in in_effect), key=lambda e: e["at"])
+    lacking = sorted((entry for key, entry in known.items() if key not in in_effect), key=lambda e: e["at"])
     failed = []
     for entry in lacking:
         try:
@@ -168,4 +166,5 @@ BY_ELDER: dict[str, Callable[[Scope, Entry], None]] = {
     "memories": lambda scope, entry: forgetting.erase_all(scope.elder),
     "observation": _observation,
     "import": _import,
+    "family": lambda scope, entry: sharing.set_apart(scope.elder),
 }

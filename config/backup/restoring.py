@@ -2,22 +2,24 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from typing import IO
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from config import home
-from config.backup import container, database, manifest, media, reapplying, target
+from config.backup import aside, container, database, making, manifest, media, reapplying, target
 from config.cli import backend
 from config.home import SetupError
 from core import ledger
 from memory.search.models import Entry as SearchEntry
+from providers.processes import say
 
 
 @dataclass(frozen=True)
@@ -38,24 +40,30 @@ class Restored:
     strays: int
 
 
-def restore(source: IO[bytes], leave: Leave, brought: Iterable[ledger.Entry] = ()) -> Restored:
-    described, key = _head(source)
+def restore(source: IO[bytes], leave: Leave, brought: Sequence[ledger.Entry] = ()) -> Restored:
+    if not source.seekable():
+        raise SetupError("A backup is read twice, to check it and then to load it. Save it to a file first.")
+    described, key = manifest.head(source)
     backend.disconnect()
     with backend.connect_directly() as session:
-        target.check(session, replace=leave.replace, while_running=leave.while_running)
+        here = target.check(session, while_running=leave.while_running)
+        keeps_a_copy = _must_keep_a_copy(here, described, leave)
         container.verify(source)
         _check_age(described, database.major_version(session))
         key = _key_to_adopt(described, key, leave)
         database.program(session, "pg_restore")
         target.take_over(session, while_running=leave.while_running)
+        if keeps_a_copy:
+            _keep_a_copy()
 
         # What the old database has not yet copied out would be lost with it.
         with suppress(DatabaseError):
             ledger.copy_out()
         backend.disconnect()
-        entries = list(brought)
-        had_ledger = bool(entries) or any(ledger.entries())
-        files = _load(session, source, entries)
+        # Now, so that a restore which is interrupted and run again still has them.
+        ledger.adopt(brought)
+        had_ledger = any(ledger.entries())
+        files = _load(session, source)
         if key:
             home.replace_secret_key(key)
             settings.SECRET_KEY = key
@@ -63,23 +71,29 @@ def restore(source: IO[bytes], leave: Leave, brought: Iterable[ledger.Entry] = (
             call_command("migrate", interactive=False, verbosity=0)
         _forget_transactions()
         session.execute("SET client_min_messages = error; ANALYZE")
-        reapplied = reapplying.reapply(entries)
+        reapplied = reapplying.reapply()
         strays = media.remove_strays(session)
         session.execute(f"DROP TABLE {backend.UNFINISHED_RESTORE}")
     return Restored(described, had_ledger, reapplied, files, strays)
 
 
-def _head(source: IO[bytes]) -> tuple[manifest.Manifest, str]:
-    if not source.seekable():
-        raise SetupError("A backup is read twice, to check it and then to load it. Save it to a file first.")
-    with container.reading():
-        members = container.members(source)
-        name, content = next(members, ("", source))
-        if name != manifest.MANIFEST:
-            raise container.Damaged("it has no manifest")
-        described = manifest.read(content)
-        name, content = next(members, ("", source))
-        return described, content.read(1024).decode(errors="replace") if name == manifest.KEY else ""
+def _must_keep_a_copy(here: target.Contents, described: manifest.Manifest, leave: Leave) -> bool:
+    """An installation may go back to its own backup unasked, if all that it holds now can be kept."""
+    if leave.replace or here is target.Contents.NOTHING:
+        return False
+    is_its_own = manifest.fingerprint(settings.SECRET_KEY) == described.key_fingerprint
+    # A bucket's media may not fit on this disk, and a running Weilu would write after the copy.
+    if here is target.Contents.ACCOUNTS and is_its_own and not (settings.S3_BUCKET or leave.while_running):
+        return True
+    raise SetupError(f"This Weilu already holds {here.value}. Copy them if you may want them, then add --replace.")
+
+
+def _keep_a_copy() -> None:
+    try:
+        making.back_up_to(path := aside.new_path())
+    except (SetupError, OSError) as error:
+        raise SetupError(f"What is here could not be copied first ({error}). --replace goes on without.") from None
+    say(f"What was here is kept for {aside.KEPT_DAYS} days in {path}. Restore that to undo this.")
 
 
 def _check_age(described: manifest.Manifest, server: int) -> None:
@@ -106,22 +120,31 @@ def _key_to_adopt(described: manifest.Manifest, key: str, leave: Leave) -> str:
     )
 
 
-def _load(session: database.Session, source: IO[bytes], entries: list[ledger.Entry]) -> int:
+def _load(session: database.Session, source: IO[bytes]) -> int:
     """The files are in place before the database that names them is committed."""
-    files = 0
+    files, added = 0, []
 
     def parts() -> Iterator[bytes]:
         nonlocal files
         for name, content in container.members(source):
             if name.startswith(manifest.MEDIA):
-                media.put(name.removeprefix(manifest.MEDIA), content)
+                if not default_storage.exists(stored := name.removeprefix(manifest.MEDIA)):
+                    added.append(stored)
+                media.put(stored, content)
                 files += 1
             elif name.startswith(manifest.DATABASE):
                 yield from iter(lambda file=content: file.read(container.BLOCK_BYTES), b"")  # type: ignore[misc]
             elif name == manifest.LEDGER:
-                entries.extend(ledger.parse(content))
+                ledger.adopt(ledger.parse(content))
 
-    database.load(session, parts())
+    try:
+        database.load(session, parts())
+    except BaseException:
+        # They may be erased recordings, which no row of the old database names and no erasure would reach.
+        with suppress(OSError):
+            for name in added:
+                default_storage.delete(name)
+        raise
     return files
 
 

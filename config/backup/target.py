@@ -2,6 +2,9 @@
 
 import time
 from contextlib import suppress
+from enum import Enum
+
+from django.db import connection
 
 from config.backup import database, media
 from config.backup.database import Session
@@ -10,7 +13,7 @@ from config.cli.up import LAUNCHER_LOCK
 from config.embedded.locks import is_held, run_file
 from config.embedded.scheduler import HEARTBEAT_KEY
 from config.home import SetupError
-from core.models import Organisation, User
+from core.models import Elder, Organisation, User
 
 OTHER_SESSIONS = (
     "FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user AND pid <> pg_backend_pid()"
@@ -19,20 +22,32 @@ LEAVING_SECONDS = 1
 """A session is still listed for a moment after its client has gone."""
 
 
-def check(session: Session, *, replace: bool, while_running: bool) -> None:
+class Contents(Enum):
+    """What a restore would discard."""
+
+    NOTHING = ""
+    ACCOUNTS = "accounts"
+    FILES = "files that its database does not know"
+    TABLES = "tables that it does not know"
+
+
+def check(session: Session, *, while_running: bool) -> Contents:
     if session.info.parameter_status("server_encoding") != "UTF8":
         raise SetupError("The database's encoding must be UTF8.")
     tables = database.tables(session)
-    if tables and "django_migrations" not in tables:
+    unknown = tables - {*connection.introspection.django_table_names(), "django_migrations"}
+    if unknown and Elder._meta.db_table not in tables:
         raise SetupError("The database holds tables that are not Weilu's. Give Weilu a database of its own.")
     if not while_running:
         _require_stopped(session)
+    if backend.UNFINISHED_RESTORE in tables:
+        return Contents.NOTHING
     accounts = {User._meta.db_table, Organisation._meta.db_table} & tables
-    is_used = any(database.value(session, f"SELECT EXISTS (SELECT FROM {table})") for table in accounts)
-    if (any(media.held()) or is_used) and not replace:
-        raise SetupError(
-            "This Weilu already holds accounts or files. Back it up if you may want them, then add --replace."
-        )
+    if any(database.value(session, f"SELECT EXISTS (SELECT FROM {table})") for table in accounts):
+        return Contents.ACCOUNTS
+    if unknown:
+        return Contents.TABLES
+    return Contents.FILES if any(media.held()) else Contents.NOTHING
 
 
 def take_over(session: Session, *, while_running: bool) -> None:

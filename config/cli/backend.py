@@ -71,7 +71,7 @@ def migrate() -> None:
 
 def refuse_unfinished_restore(session: psycopg.Connection[Any]) -> None:
     if session.execute("SELECT to_regclass(%s)", [UNFINISHED_RESTORE]).fetchall()[0][0]:
-        raise SetupError("A restore was interrupted, so erased words may be back. Run `weilu restore --replace` again.")
+        raise SetupError("A restore was interrupted, so erased words may be back. Run `weilu restore FILE` again.")
 
 
 def disconnect() -> None:

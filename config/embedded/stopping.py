@@ -31,10 +31,13 @@ class Stopper:
         clock = asyncio.get_running_loop().time
         began = clock()
         await draining.drained()
-        while (waited := clock() - began) < self._seconds and (waited < NOTICE_SECONDS or self._is_answering()):
+        while (waited := clock() - began) < self._seconds and (waited < NOTICE_SECONDS or self._is_busy()):
             await asyncio.sleep(draining.LOOK_SECONDS)
         self._server.stop()
 
-    def _is_answering(self) -> bool:
+    def _is_busy(self) -> bool:
+        # This module is imported before Django is set up.
+        from companion.outages.call import holds_an_emergency
+
         handlers = (details.get("application_instance") for details in self._server.connections.values())
-        return any(handler and not handler.done() for handler in handlers)
+        return holds_an_emergency() or any(handler and not handler.done() for handler in handlers)

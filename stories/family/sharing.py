@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from core import audit
+from core import audit, ledger
 from core.access import Purpose, Scope, access_elder, accesses, elders_of, locked
 from core.errors import NotFound
 from core.models import Elder, Family, Role
@@ -89,11 +89,22 @@ def leave(scope: Scope) -> None:
     _move(scope, Family.objects.create(organisation=scope.elder.organisation), "family.left")
 
 
+def set_apart(elder: Elder) -> None:
+    """For a restore, which may not know the family that she went to."""
+    _place(elder, Family.objects.create(organisation=elder.organisation))
+
+
 def _move(scope: Scope, family: Family, action: str) -> None:
-    before, scope.elder.family = scope.elder.family_id, family
-    scope.elder.save(update_fields=["family"])
-    Family.objects.filter(pk=before, elders=None).delete()
+    if Elder.objects.filter(family=scope.elder.family_id).exclude(pk=scope.elder.pk).exists():
+        ledger.record("family", scope.elder)
+    _place(scope.elder, family)
     audit.record(scope, action)
+
+
+def _place(elder: Elder, family: Family) -> None:
+    before, elder.family = elder.family_id, family
+    elder.save(update_fields=["family"])
+    Family.objects.filter(pk=before, elders=None).delete()
 
 
 def _agreed(thread: StoryThread, newest_first: list[StoryRevision]) -> StoryRevision | None:

@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 from asgiref.sync import sync_to_async
 from django.db import connections
 
+from companion.outages import call as outages
+from config.embedded import stopping
 from core.models import Speaker, Turn
 from devices import calls, draining, sockets
 from devices.browser.edge import BrowserEdge
@@ -87,3 +90,14 @@ async def test_a_call_gives_way_to_one_that_another_process_took(device, monkeyp
     await Device.objects.aupdate(answered_by=uuid4())
     assert (await page.expect("ended"))["reason"] == "replaced"
     await page.leave()
+
+
+async def test_a_process_that_holds_an_unstored_emergency_stays_until_it_is_stored(monkeypatch):
+    monkeypatch.setattr(stopping, "NOTICE_SECONDS", 0)
+    monkeypatch.setattr(outages, "_retrying", held := {"a cry"})
+    stopper = asyncio.create_task(stopping.Stopper(server := Mock(connections={}), seconds=3600)._stop())
+    await asyncio.sleep(2 * draining.LOOK_SECONDS)
+    assert not server.stop.called
+    held.clear()
+    await stopper
+    assert server.stop.called

@@ -20,6 +20,7 @@ from core import api_tokens, clock, consents, invitations, jobs, ledger, persona
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Access, Consent, Elder, Mark, Membership, Turn, Ward
 from core.notifications import contacts
+from core.support import grants
 from devices import pairing
 from memory import forgetting
 from memory.models import Memory
@@ -27,7 +28,7 @@ from memory.observations import keeper as observations
 from stories import approval
 from stories.album import keeping as album
 from stories.album.models import Photo
-from stories.family import additions
+from stories.family import additions, sharing
 from stories.listening import links
 from stories.listening.models import VoiceLink
 from stories.models import StoryThread
@@ -55,6 +56,8 @@ def standing(backed_up):
         "stories": set(StoryThread.objects.values_list("pk", "her_word")),
         "photos": set(Photo.objects.filter(deleted_at=None).values_list("pk")),
         "links": set(VoiceLink.objects.filter(revoked_at=None).values_list("pk")),
+        "grants": set(grants.live().values_list("pk")),
+        "relatives": set(Elder.objects.values_list("pk", "family__elders")),
         "wards": set(Elder.objects.values_list("pk", "ward")) | set(Ward.objects.values_list("pk", "staff")),
     }
 
@@ -89,8 +92,11 @@ def more(family):
     regretted, stranger = remembered(elder, "我年轻时跑过船。"), ElderFactory()
     caregiver(stranger)
     choices.forget_memory(access_elder(COMPANION, elder.pk, Purpose.CONVERSE), regretted.pk, family.device.pk)
+    neighbours = [neighbour(family) for _ in range(4)]
+    sharing.join(neighbours[0], neighbours[1].elder.pk)
     return SimpleNamespace(
         scope=scope,
+        grant=grants.grant(scope, hours=24),
         member=member,
         ward=ward,
         nurse=nurse,
@@ -101,7 +107,7 @@ def more(family):
         secret=told(elder, "初恋", "我十八岁喜欢过一个人。"),
         pin=talk(elder, "就是我的生日那几个数。").turns.get(),
         misfiled=talk(elder, "我是隔壁的王奶奶。"),
-        neighbours=[neighbour(family) for _ in range(4)],
+        neighbours=neighbours,
     )
 
 
@@ -136,6 +142,8 @@ def take_back_rights(family, more):
     consents.withdraw(scope, Consent.Kind.HEALTH)
     invitations.remove_caregiver(scope, family.brother.pk)
     invitations.withdraw(scope, invitations.unused(scope).first().pk)
+    grants.revoke(scope, more.grant.pk)
+    sharing.leave(more.neighbours[1])
     pairing.revoke(scope, family.device.pk)
     api_tokens.revoke(family.daughter, more.token.pk)
     contacts.remove(scope, family.furnished["contact_id"])

@@ -17,6 +17,9 @@ def test_nothing_is_lost_over_hundreds_of_faults(tmp_path):
         run.settle(stage)
         with stage.connect() as database:
             evidence = checker.Evidence.of(stage)
-            pp({"faults": len(faults), **Counter(harm.name for harm, _ in faults), **checker.tally(database, evidence)})
+            tally = checker.tally(database, evidence)
+            pp({"faults": len(faults), **Counter(harm.name for harm, _ in faults), **tally})
             pp(found := checker.breaches(database, evidence))
     assert not found
+    # A run in which every job died, or nobody was heard, breaks no promise either.
+    assert all(tally[name] for name in ("acknowledged", "memories", "stories", "alerts", "recordings"))

@@ -1,10 +1,9 @@
 import sys
 from argparse import ArgumentParser
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from config.backup import making
 from providers.processes import say
@@ -18,12 +17,15 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="FILE", help="- is standard output")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        with nullcontext(sys.stdout.buffer) if file == "-" else making.privately(Path(file)) as target:
-            made = making.back_up(target)
+        made = making.back_up(sys.stdout.buffer) if file == "-" else making.back_up_to(Path(file))
         say(f"Backed up the database and {made.files} files. The backup is not encrypted: keep it private.")
-        if made.missing:
-            say(f"{made.missing} files that the database names were not in storage: erased meanwhile, or lost.")
         if made.has_key:
             say("It holds this Weilu's secret key, so it is all that a new machine needs.")
         else:
             say("It does not hold SECRET_KEY. Keep that too: a restore needs it.")
+        if made.lost:
+            raise CommandError(
+                f"The backup lacks {made.lost} files that the database names and storage does not hold. "
+                "Is the media's disk mounted, and the bucket the right one?"
+                + (f" An earlier backup is kept as {made.earlier}." if made.earlier else "")
+            )

@@ -17,7 +17,8 @@ class Command(BaseCommand):
         parser.add_argument("paths", type=Path, nargs="*", metavar="PATH", help="another machine's erasures.jsonl")
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
-        report(reapplying.reapply(read_ledgers(paths)))
+        ledger.adopt(read_ledgers(paths))
+        report(reapplying.reapply())
 
 
 def read_ledgers(paths: list[Path]) -> list[ledger.Entry]:

@@ -15,7 +15,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--replace", action="store_true", help="discard the accounts and files that are here")
+        parser.add_argument("--replace", action="store_true", help="discard what is here, and keep no copy")
         parser.add_argument("--while-running", action="store_true", help="go on though Weilu seems to be running")
         parser.add_argument("--with-another-key", action="store_true", help="go on without the backup's SECRET_KEY")
         parser.add_argument(
