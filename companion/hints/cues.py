@@ -43,7 +43,7 @@ def notice(text: str, earlier: Sequence[Message], language: Language, *, doubtfu
     line, recent = parse(text, language), earlier[-REACH:]
     intent = intent_of(line)
     if intent is Intent.REFUSAL:
-        return Cue(Trigger.FINISHED_STORY) if _only_closes(line) else Cue(Trigger.REFUSAL, _declined(line))
+        return Cue(Trigger.REFUSAL, _declined(line))
     hers = [parse(turn.content, language) for turn in recent if turn.role == "user"]
     told = frozenset[str]().union(*(keywords(each.original) for each in hers))
     if doubtful or intent not in _OF_THE_TALK:
@@ -55,12 +55,6 @@ def notice(text: str, earlier: Sequence[Message], language: Language, *, doubtfu
     if len(told) >= _A_TELLING and _moves_elsewhere(line, hers, recent):
         return Cue(Trigger.TOPIC_CHANGE)
     return None
-
-
-def _only_closes(line: Line) -> bool:
-    """To the classifier, the end of a story can sound like reluctance."""
-    refusal = find_refusal(line)
-    return bool(refusal and refusal.match is None and line.has("turning_point.closing"))
 
 
 def _declined(line: Line) -> str:
