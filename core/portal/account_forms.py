@@ -25,7 +25,7 @@ class TypedEmailField(forms.EmailField):
 
     def __init__(self, autocomplete: str = "email") -> None:
         attrs = {"inputmode": "email", "autocomplete": autocomplete, "autocapitalize": "none", "spellcheck": "false"}
-        super().__init__(label=_("Email"), max_length=254, widget=forms.TextInput(attrs))
+        super().__init__(label=_("Email address"), max_length=254, widget=forms.TextInput(attrs))
 
     def to_python(self, value: Any) -> str:
         return plain_email(value or "")

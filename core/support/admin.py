@@ -17,7 +17,7 @@ from core.support.models import Grant
 @admin.register(Grant)
 class GrantAdmin(OpsAdmin[Grant]):
     about = _("The families who have let you read their pages. They see everything that you open.")
-    fields = list_display = ("created_at", "whose", "expires_at", "way_in")
+    fields = list_display = ("whose", "way_in", "expires_at", "created_at")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Grant]:
         assert isinstance(request.user, User)

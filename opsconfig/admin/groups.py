@@ -21,7 +21,7 @@ FLEET = "admin:devices_device_changelist"
 
 
 class GroupForm(Reasoned):
-    name = forms.CharField(label=_("Name"), max_length=60)
+    name = forms.CharField(label=_("Group name"), max_length=60)
 
 
 class AssignForm(Reasoned):

@@ -137,8 +137,8 @@ class ConversationAdmin(LongList[Conversation], OpsAdmin[Conversation]):
         return badge(label, tone)
 
     @admin.display(description=_("engine"))
-    def engine(self, conversation: Any) -> str | None:
-        return conversation.extracted_by or None
+    def engine(self, conversation: Any) -> str:
+        return str(conversation.extracted_by or self.get_empty_value_display())
 
     @admin.display(description=_("sync with Viking"))
     def sync(self, conversation: Conversation) -> str:
