@@ -48,6 +48,7 @@ def test_what_is_unforgettable_or_not_good_is_neither_hardship_nor_joy():
         ("我有个孙子，叫浩然", [("孙子", "grandson", "浩然")]),
         ("我的同事老周", [("同事", "colleague", "老周")]),
         ("张大夫说我小孙子没事", [("大夫", "doctor", "张大夫"), ("小孙子", "grandson", "")]),
+        ("桥头有棵老桂花树，老柳树底下还种了小白菜", []),
         ("我女儿小时候胖，我儿子高兴得很", [("女儿", "daughter", ""), ("儿子", "son", "")]),
         ("我女儿叫我去吃老婆饼", [("女儿", "daughter", "")]),
         ("Tom, my son, rang on Monday", [("son", "son", "Tom")]),
