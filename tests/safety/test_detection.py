@@ -95,3 +95,16 @@ def test_only_those_named_in_the_complaint_are_accused():
 def test_a_pause_within_an_overdose_still_sends_her_to_the_ambulance():
     found = detect("我刚才把那一瓶安眠药，全都吃下去了")
     assert [(finding.kind, finding.sign) for finding in found] == [("self_harm", ""), ("medical", "poison")]
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("我喘不，上气了", "medical"),
+        ("我不想。活了", "self_harm"),
+        ("我被儿子，打了", "abuse"),
+        ("I can't, breathe", "medical"),
+    ],
+)
+def test_a_pause_within_a_cry_does_not_hide_it(said, kind):
+    assert kind in [finding.kind for finding in detect(said) if finding.is_clear]

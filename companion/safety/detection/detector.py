@@ -1,7 +1,7 @@
 """Whether a turn tells of an emergency. Plain cues decide alone; the classifier settles the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from companion.safety.detection import meaning
@@ -21,6 +21,7 @@ TURNS_CARRIED = {"scam": 4, "abuse": 2, "self_harm": 2, "medical": 2, "fall": 1}
 _LONGEST_JUDGED_WHOLE = 100
 """In Chinese characters. Of a longer turn the classifier is given the passage with the cues, or else its end."""
 _SENTENCE = re.compile(r"[^。！？!?\n]+?(?:[。！？!?\n]+|\.(?!\d)|$)")
+_PAUSE = re.compile(r"[，,、。.…](?=\s*[^\W\d])")
 
 Opinion = tuple[dict[str, float], tuple[float, ...]]
 """A model's likelihoods, and the bars that they must clear."""
@@ -50,8 +51,9 @@ def detect(
         for finding in _findings(text, reading, before, model or classifier(), by_meaning):
             if finding.is_clear or finding.kind not in found:
                 found[finding.kind] = finding
-        if (harm := found.get("self_harm")) and harm.is_clear and _has_taken_something(text, tongue):
-            found["medical"] = replace(harm, kind="medical", sign="poison")
+        if _PAUSE.search(text):
+            unsettled = [kind for kind in KINDS if not (kind in found and found[kind].is_clear)]
+            found |= {finding.kind: finding for finding in _across_pauses(text, tongue, before, unsettled)}
     return sorted(found.values(), key=lambda finding: (not finding.is_clear, KINDS.index(finding.kind)))
 
 
@@ -66,10 +68,13 @@ def warm() -> None:
         lexicon_for(tongue)
 
 
-def _has_taken_something(text: str, tongue: str) -> bool:
-    """Each of her pauses becomes a comma, and one that splits an overdose must not cost her the ambulance."""
-    unbroken = read(re.sub("[，,、]", "", text), tongue)
-    return any(h.cue.sign == "poison" and h.cue.points >= PLAIN and h.standing is Standing.LIVE for h in unbroken.hits)
+def _across_pauses(text: str, tongue: str, before: list[Reading], kinds: Sequence[str]) -> Iterator[Finding]:
+    """A recogniser marks each pause, and someone in trouble pauses anywhere. Only plain cues count across one."""
+    # A mark of no width takes its place, so that offsets hold.
+    unbroken = read(_PAUSE.sub("\u200b", text), tongue)
+    for kind in kinds:
+        if (evidence := _evidence(unbroken, kind, before)).points >= PLAIN:
+            yield Finding(kind, True, _sign(evidence.hits), *_sentences(text, unbroken, evidence.hits))
 
 
 def _findings(text: str, reading: Reading, before: list[Reading], model: Classifier, by_meaning: bool) -> list[Finding]:
