@@ -41,14 +41,15 @@ def family(stories: int, photos: int) -> "Scope":
     from django.db import transaction
 
     from benchmarks.history import elder_with
-    from core import clock, conversations
+    from core import clock
     from core.access import COMPANION, Purpose, access_elder
+    from core.media.photos import Photo
     from core.models import Access, Membership, Recording, Role, SourceKind, Speaker, User
-    from core.photos import Photo
+    from core.sources import conversations
     from stories import review
     from stories.album import keeping
     from stories.models import StoryThread
-    from stories.revisions import Cited, add_revision
+    from stories.prose.revisions import Cited, add_revision
 
     elder, daughter = elder_with(0), User.objects.create_user(email="book@example.org", name="Benchmark")
     membership = Membership.objects.create(organisation=elder.organisation, user=daughter, is_owner=True)
@@ -77,9 +78,9 @@ def peak_megabytes(whose: int) -> float:
 
 
 def measure(stories: int, photos: int) -> None:
-    from core import jobs
     from core.models import Job
-    from providers import typesetter
+    from core.work import jobs
+    from providers.machine import typesetter
     from stories.books import editions
     from stories.listening.models import VoiceLink
 

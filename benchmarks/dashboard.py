@@ -66,8 +66,9 @@ def fill_service(size: int, chance: random.Random) -> None:
 
 
 def fill_totals(chance: random.Random) -> None:
-    from core import clock, jobs
+    from core import clock
     from core.usage import meter
+    from core.work import jobs
     from opsconfig.console.vocabulary import GATE_REASONS, REASONS
 
     meter.SAVE_AFTER_SECONDS, metric = None, meter.Metric

@@ -37,10 +37,10 @@ def call_of(minutes: float, seed: int) -> Iterator[str]:
 
 def measure(minutes: float, histories: list[int]) -> None:
     from benchmarks.history import elder_with
-    from companion import intake
-    from core import jobs
+    from companion.calling import intake
     from core.access import COMPANION, Purpose, access_elder
     from core.models import Elder, Job, Speaker
+    from core.work import jobs
 
     def extract(elder: Elder, lines: Iterator[str]) -> float:
         turns = [

@@ -30,7 +30,7 @@ FACTS = (
 def remember(scope: "Scope", numbers: range) -> None:
     from django.db import transaction
 
-    from core import conversations
+    from core.sources import conversations
     from memory.models import Memory
 
     with transaction.atomic():

@@ -34,8 +34,8 @@ def imported(data: bytes) -> tuple[float, float, float, dict[str, float]]:
     """Processor seconds in this process, seconds in all, the longest job, and seconds by kind of job."""
     from benchmarks.history import elder_with
     from companion.imports import life
-    from core import jobs
     from core.access import COMPANION, Purpose, access_elder
+    from core.work import jobs
 
     scope = access_elder(COMPANION, elder_with(0).pk, Purpose.EXTRACT)
     took: list[tuple[str, float]] = []

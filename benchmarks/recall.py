@@ -32,8 +32,8 @@ WRITES = 20
 
 
 async def recall_times(scope: "Scope", facts: Sequence["Fact"]) -> tuple[list[float], float]:
-    from companion import recalling
     from companion.brief.types import Brief, Persona
+    from companion.calling import recalling
     from companion.replies.moment import Moment
     from core import clock
 

@@ -71,9 +71,10 @@ def measure(path: Path, one_in: int) -> tuple[str, int, float, float]:
         from benchmarks.history import elder_with
         from companion.imports import life
         from companion.imports.audio import joining
-        from core import clock, jobs
+        from core import clock
         from core.access import COMPANION, Purpose, access_elder
         from core.models import Consent
+        from core.work import jobs
 
         elder = elder_with(0)
         Consent.objects.get_or_create(elder=elder, kind=Consent.Kind.AUDIO, defaults={"basis": Consent.Basis.OWN})

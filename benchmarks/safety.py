@@ -65,10 +65,10 @@ def time_check() -> None:
 
 
 def enrol(webhook: str) -> "Elder":
-    from core import accounts
     from core.access import Purpose, access_elder
     from core.models import Access, Consent, Elder, Family, Organisation, Role, User
     from core.notifications import contacts, details
+    from core.people import accounts
 
     daughter = User.objects.create_user(f"{uuid4()}@example.org")
     accounts.create_organisation(daughter, name="Benchmark", kind=Organisation.Kind.HOUSEHOLD)
@@ -87,10 +87,11 @@ def enrol(webhook: str) -> "Elder":
 def queue_extractions(elder: "Elder", count: int) -> None:
     from django.db import transaction
 
-    from companion import intake
-    from core import conversations, jobs
+    from companion.calling import intake
     from core.access import COMPANION, Purpose, access_elder
     from core.models import SourceKind, Speaker
+    from core.sources import conversations
+    from core.work import jobs
 
     with transaction.atomic():
         scope = access_elder(COMPANION, elder.pk, Purpose.CONVERSE, lock=True)
@@ -104,11 +105,11 @@ def queue_extractions(elder: "Elder", count: int) -> None:
 def time_delivery(alerts: int, backlog: int) -> None:
     from asgiref.sync import async_to_sync
 
-    from companion import intake
-    from companion.calls import Call
+    from companion.calling import intake
+    from companion.calling.calls import Call
     from companion.voice.partner import Utterance
-    from core import jobs
     from core.notifications import courier
+    from core.work import jobs
     from opsconfig.releases import persona_for
 
     times: list[float | None] = []

@@ -16,10 +16,10 @@ import numpy as np
 from benchmarks.rig import browser
 from benchmarks.rig.figures import Table, options_parser, percentile
 from benchmarks.rig.server import NO_TELEMETRY, weilu_up
-from providers import audio
 from providers.ports import SAMPLE_RATE, Samples
+from providers.sound import audio
+from providers.sound.windows import voiced
 from providers.text import fold
-from providers.windows import voiced
 
 PATIENCE_SECONDS = 45
 

@@ -46,7 +46,7 @@ async def first_sentences(elder: "Elder", replies: int) -> list[float]:
     """Milliseconds from her typed turn to the reply's first sentence, after one reply that warms the process."""
     from asgiref.sync import sync_to_async
 
-    from companion.calls import Call
+    from companion.calling.calls import Call
     from companion.voice.partner import Utterance
     from opsconfig.releases import persona_for
 
@@ -63,7 +63,7 @@ async def first_sentences(elder: "Elder", replies: int) -> list[float]:
 
 def hanging(options: argparse.Namespace) -> bool:
     from companion.brief.types import Budgets
-    from core import jobs
+    from core.work import jobs
     from memory import changes
     from memory.viking import recall, syncing
 

@@ -48,8 +48,8 @@ def measure() -> None:
     from django.test.utils import CaptureQueriesContext
     from django.urls import reverse
 
-    from core import accounts, wards
     from core.models import Organisation, User
+    from core.people import accounts, wards
 
     table, first = Table("residents", "p50, ms", "p95, ms", "to first", "queries"), 0.0
     for residents in RESIDENTS:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from companion.models import ExtractionRun
 from core.admin import OpsAdmin, short_id
-from core.long_lists import LongList
+from core.queries.long_lists import LongList
 
 
 @admin.register(ExtractionRun)

@@ -6,12 +6,14 @@ class CompanionConfig(AppConfig):
     name = "companion"
 
     def ready(self) -> None:
-        from companion import acts, correcting, intake, keeper
+        from companion import keeper
+        from companion.calling import acts, correcting, intake
         from companion.grounding.secrets import find_secrets
-        from core import jobs, keepers, schedule
+        from core.custody import keepers
+        from core.work import jobs, schedule
         from memory import review, wording
         from memory.observations import intake as observations
-        from stories import polish
+        from stories.prose import polish
 
         keepers.registered.append(keeper)
         acts.registered.append(correcting.Correcting)

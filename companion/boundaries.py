@@ -10,24 +10,24 @@ from django.db.models import Q, QuerySet
 from companion.guide import listed
 from companion.guide.models import AskedQuestion, Boundary, FamilyQuestion
 from companion.models import DeclinedTopic
-from companion.replies import moods
 from companion.replies.cleaner import is_question, sentences
-from companion.replies.farewells import is_farewell
-from companion.replies.intents import Intent, detect
+from companion.replies.hearing import moods
+from companion.replies.hearing.farewells import is_farewell
+from companion.replies.hearing.intents import Intent, detect
+from companion.replies.hearing.refusals import find_refusal, is_hesitant, subject_of
 from companion.replies.lexicon import Line, parse
 from companion.replies.limits import Limits, themes
-from companion.replies.refusals import find_refusal, is_hesitant, subject_of
-from core import conversations, overlays
 from core.access import Scope
-from core.compiled import ElderQuery
 from core.models import Speaker, Turn
+from core.queries.compiled import ElderQuery
+from core.sources import conversations, overlays
 from memory import reading as memories
 from memory.models import Memory
 from memory.ranking.terms import keywords
 from providers.ports import Language
-from stories import matching, states
 from stories import reading as stories
 from stories.models import StoryQuestion, StoryRevision, StoryThread
+from stories.threads import matching, states
 
 TOPIC_LENGTH = 40
 LOOKING_BACK = 6

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from companion import intake
+from companion.calling import intake
 
 
 @shared_task

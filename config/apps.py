@@ -10,7 +10,8 @@ class ProjectConfig(AppConfig):
         import config.celery  # noqa: F401
         from config import demo, portable
         from config.backup import aside
-        from core import jobs, ledger, schedule
+        from core.custody import ledger
+        from core.work import jobs, schedule
         from opsconfig.evaluation import capabilities
 
         portable.list_tables()

@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages: Any = get_asgi_application()
 
 # These import models, so Django has to be set up first.
-from core import uploads  # noqa: E402
+from core.media import uploads  # noqa: E402
 from devices import health, routing  # noqa: E402
 from devices.sockets import Message, Receive, Send  # noqa: E402
 

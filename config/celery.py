@@ -19,7 +19,7 @@ app.conf.task_queues = {name: {"routing_key": name} for name in ("celery", "sync
 SECONDS_BETWEEN_RUNS = {
     "core.tasks.sweep_jobs": 10,
     "companion.tasks.sweep_conversations": 60,
-    "core.schedule.run_due": 60,
+    "core.work.schedule.run_due": 60,
     "core.tasks.tidy": 24 * 3600,
 }
 # Runs that waited past the next one are dropped, so that a worker never returns to a heap of sweeps.

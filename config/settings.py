@@ -1,4 +1,4 @@
-"""Every setting that an operator may change comes from the environment; docs/running.md lists them."""
+"""Every setting that an operator may change comes from the environment; docs/ops/running.md lists them."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -106,7 +106,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "core.tracing.tracing_requests",
+    "core.work.tracing.tracing_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -141,12 +141,12 @@ STATICFILES_DIRS = [assets() / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = home() / "media"
 STORAGES: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "core.folder.Folder"},
+    "default": {"BACKEND": "core.media.folder.Folder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if S3_BUCKET := env.str("WEILU_S3_BUCKET", default=""):
     STORAGES["default"] = {
-        "BACKEND": "core.bucket.Bucket",
+        "BACKEND": "core.media.bucket.Bucket",
         "OPTIONS": {
             "bucket_name": S3_BUCKET,
             "location": env.str("WEILU_S3_PREFIX", default="").strip("/"),
@@ -170,7 +170,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.str("REDIS_URL", default="redis://unset.invalid")
 
 AUTH_USER_MODEL = "core.User"
-AUTHENTICATION_BACKENDS = ["core.signin.ThrottledBackend"]
+AUTHENTICATION_BACKENDS = ["core.people.signin.ThrottledBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")

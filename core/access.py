@@ -10,10 +10,11 @@ from uuid import UUID
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, QuerySet
 
-from core import clock, tracing, visits
-from core.compiled import ElderQuery
+from core import clock, visits
 from core.errors import Forbidden, NotFound
 from core.models import Access, Consent, Conversation, Derived, Elder, Mark, Role, Turn, User
+from core.queries.compiled import ElderQuery
+from core.work import tracing
 
 D = TypeVar("D", bound=Derived)
 
@@ -139,7 +140,7 @@ class Scope:
         return conversations if self.sees_words else conversations.none()
 
     def turns(self) -> QuerySet[Turn]:
-        """Read their text through `core.overlays`, never directly."""
+        """Read their text through `core.sources.overlays`, never directly."""
         turns = Turn.objects.filter(conversation__elder=self.elder).prefetch_related("marks")
         return turns if self.sees_words else turns.none()
 

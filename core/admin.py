@@ -13,10 +13,11 @@ from django_otp.plugins.otp_static.admin import StaticDevice
 from django_otp.plugins.otp_totp.admin import TOTPDevice
 from django_stubs_ext import StrOrPromise
 
-from core import api_tokens, jobs
-from core.long_lists import LongList
 from core.models import AuditEvent, Elder, Job, Organisation, User
+from core.people import api_tokens
 from core.portal.history import WORDINGS
+from core.queries.long_lists import LongList
+from core.work import jobs
 
 R = TypeVar("R", bound=Model)
 

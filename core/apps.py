@@ -5,8 +5,10 @@ class CoreConfig(AppConfig):
     name = "core"
 
     def ready(self) -> None:
-        from core import files, retention, schedule
         from core.archive import sources
+        from core.custody import retention
+        from core.media import files
+        from core.work import schedule
 
         sources.register()
         schedule.every(60, files.sweep)

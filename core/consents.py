@@ -2,8 +2,9 @@
 
 from django.db import transaction
 
-from core import audit, clock, ledger
+from core import audit, clock
 from core.access import Purpose, Scope, locked, refresh_live_calls
+from core.custody import ledger
 from core.models import Consent
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from core import tracing
+from core.work import tracing
 from providers.ports import ProviderError
 
 

@@ -4,9 +4,11 @@ from uuid import UUID
 from celery import shared_task
 from django.core.management import call_command
 
-from core import accounts, clock, jobs
+from core import clock
+from core.custody.retention import KEEP_JOBS
 from core.models import Attempt, Invitation, Job, Organisation
-from core.retention import KEEP_JOBS
+from core.people import accounts
+from core.work import jobs
 
 SWEEP_BATCH = 200
 

@@ -1,4 +1,4 @@
-# Weilu behind HTTPS on one machine. Copy example.env to .env first; docs/deploying.md has the rest.
+# Weilu behind HTTPS on one machine. Copy example.env to .env first; docs/ops/deploying.md has the rest.
 name: weilu
 
 # Docker's default keeps every line for ever, on the database's disk.
@@ -83,7 +83,7 @@ services:
       # A failed statement and its row would put people's words in the log.
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse
-      # Every query is about one elder: see docs/sizing.md.
+      # Every query is about one elder: see docs/ops/sizing.md.
       - --jit=off
       - --random_page_cost=1.1
       - --max_parallel_workers_per_gather=0

@@ -5,7 +5,7 @@ class DevicesConfig(AppConfig):
     name = "devices"
 
     def ready(self) -> None:
-        from core import elders
+        from core.people import elders
         from devices import sharing
         from devices.models import Device
         from opsconfig.publishing import fleet

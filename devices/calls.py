@@ -13,16 +13,16 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 
 from companion.brief.types import Persona
+from companion.calling.relaying import engine_for
 from companion.outages.call import SteadyCall
-from companion.relaying import engine_for
 from companion.voice.engine import Setup
 from companion.voice.line import Controls, Ending, Line
 from companion.voice.partner import CallEnded
-from core import tracing
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Forbidden, NotFound
 from core.models import Elder
 from core.usage import meter
+from core.work import tracing
 from devices import identity, live, sharing
 from devices.models import Device
 from opsconfig.releases import persona_for

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from companion.grounding import slips
 from companion.grounding.secrets import find_secrets
 from companion.privacy import requests
-from companion.replies.intents import detect
+from companion.replies.hearing.intents import detect
 from companion.safety.detection import detector
 from devices import draining
 from memory.ranking import terms

@@ -13,8 +13,9 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from core import clock, tokens
-from core.throttle import Limit
+from core import clock
+from core.people import tokens
+from core.people.throttle import Limit
 from devices import sharing
 from devices.models import Device
 

@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock, ledger
+from core import audit, clock
 from core.access import Purpose, Scope, locked
+from core.custody import ledger
 from core.errors import NotFound
 from core.models import Elder, Ward
 from devices import live

@@ -5,7 +5,8 @@ class MemoryConfig(AppConfig):
     name = "memory"
 
     def ready(self) -> None:
-        from core import keepers, schedule
+        from core.custody import keepers
+        from core.work import schedule
         from memory import expiry, keeper
 
         keepers.registered.append(keeper)

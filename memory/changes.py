@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from core import jobs
 from core.models import Elder
+from core.work import jobs
 
 follow_ups: list[str] = []
 """Kinds of job, each of which brings something derived up to date."""

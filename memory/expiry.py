@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from core import clock
 from core.models import Elder
-from core.schedule import in_batches
+from core.work.schedule import in_batches
 from memory import changes
 from memory.models import Memory
 from memory.reconciling import claims

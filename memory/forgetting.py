@@ -7,9 +7,12 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 
-from core import audit, conversations, jobs, keepers, ledger
+from core import audit
 from core.access import Purpose, Scope, locked, refresh_live_calls
+from core.custody import keepers, ledger
 from core.models import Elder, Span, Turn
+from core.sources import conversations
+from core.work import jobs
 from memory import changes, history, keeper
 from memory.models import Deletion, Key, Memory
 from memory.reading import access_memory, readable

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from core import conversations, overlays
 from core.access import Scope
 from core.models import Elder, Span, Speaker
+from core.sources import conversations, overlays
 from memory import changes, history, keys
 from memory.models import Deletion, Memory
 from memory.reading import listed

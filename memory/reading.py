@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from core import clock
 from core.access import Scope
 from core.errors import NotFound
-from core.overlays import SPAN_DETAILS
+from core.sources.overlays import SPAN_DETAILS
 from memory.models import Memory
 
 

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core import conversations, overlays
 from core.access import Scope
 from core.models import Span
+from core.sources import conversations, overlays
 from memory import changes, expiry, forgetting, history
 from memory.graph import mending
 from memory.models import HEALTH_CATEGORIES, MAX_CONTENT, Memory

@@ -6,10 +6,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core import audit, clock, conversations, overlays
+from core import audit, clock
 from core.access import Scope, refresh_live_calls
 from core.errors import Stale
 from core.models import SourceKind, Span, Speaker
+from core.sources import conversations, overlays
 from memory import changes, history, keys, wording
 from memory.expiry import place_in_time
 from memory.forgetting import DELETED, clear, delete, writing

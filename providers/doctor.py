@@ -153,7 +153,7 @@ def _espeak(language: Language) -> Synthesiser:
 
 @cache
 def _sample(language: Language) -> Samples:
-    from providers import audio
+    from providers.sound import audio
 
     if store.present(catalogue.voice(language)):
         speech = _piper(language).speak(PHRASES[language])

@@ -15,7 +15,6 @@ import numpy as np
 from providers.choices import INHERITED, Choice, Choices
 from providers.doctor import Check as Check
 from providers.doctor import examine
-from providers.fallback import FallbackRecogniser, FallbackSynthesiser
 from providers.local import catalogue, store
 from providers.ports import (
     DETECTOR_FRAME,
@@ -31,6 +30,7 @@ from providers.ports import (
 from providers.realtime import settings as realtime_settings
 from providers.realtime.port import Realtime
 from providers.remote import settings
+from providers.sound.fallback import FallbackRecogniser, FallbackSynthesiser
 
 if TYPE_CHECKING:
     from providers.local.sensevoice import SenseVoice

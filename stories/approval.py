@@ -5,8 +5,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core import audit, ledger
+from core import audit
 from core.access import Purpose, Scope, locked, refresh_live_calls
+from core.custody import ledger
 from core.errors import Stale
 from memory import changes
 from stories import reading

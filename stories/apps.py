@@ -5,7 +5,7 @@ class StoriesConfig(AppConfig):
     name = "stories"
 
     def ready(self) -> None:
-        from core import keepers
+        from core.custody import keepers
         from stories import keeper
 
         keepers.registered.append(keeper)

@@ -5,14 +5,16 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
-from core import conversations, overlays
 from core.access import Scope
 from core.models import Elder, Span, Speaker
+from core.sources import conversations, overlays
 from memory.ranking.terms import keywords
-from stories import reading, retelling, titles
+from stories import reading
 from stories.models import PolishedSentence, StoryElement, StoryQuestion, StoryRevision, StorySentence, StoryThread
 from stories.portal import prose
-from stories.revisions import Cited, make_latest
+from stories.prose import titles
+from stories.prose.revisions import Cited, make_latest
+from stories.threads import retelling
 
 
 def export(scope: Scope) -> dict[str, Any]:

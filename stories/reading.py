@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 from core.access import Scope
 from core.errors import NotFound
 from core.models import Derived, Speaker, Turn
-from core.overlays import SPAN_DETAILS
+from core.sources.overlays import SPAN_DETAILS
 from stories.models import PolishedSentence, StoryElement, StoryRevision, StorySentence, StoryThread
 
 S = TypeVar("S", bound=Derived)

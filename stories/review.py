@@ -8,12 +8,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core import audit, clock, conversations
+from core import audit, clock
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import Stale
+from core.sources import conversations
 from stories import reading
 from stories.models import MAX_REASON, MAX_SENTENCE, MAX_TITLE, StoryRevision, StorySentence, StoryThread
-from stories.revisions import Cited, add_revision, close_proposals, make_latest, settled, stored_sentences
+from stories.prose.revisions import Cited, add_revision, close_proposals, make_latest, settled, stored_sentences
 
 Status = StoryRevision.Status
 

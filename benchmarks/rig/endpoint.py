@@ -20,7 +20,7 @@ import numpy as np
 from benchmarks.rig import scenes
 from benchmarks.rig.recogniser import Recogniser
 from benchmarks.rig.server import LOOPBACK, Service, clean_environment, get, running
-from providers import audio
+from providers.sound import audio
 
 RECOGNITION_SECONDS = 0.3
 FIRST_TOKEN_SECONDS = 0.4

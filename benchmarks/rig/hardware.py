@@ -14,8 +14,8 @@ from benchmarks.rig.scenes import SCENES, utterance
 from devices.simulator import audio, session
 from devices.simulator.boot import Boot, Identity
 from devices.simulator.speaker import Flaw, Speaker
-from providers.opus import PACKET_SECONDS
 from providers.ports import SAMPLE_RATE, Samples
+from providers.sound.opus import PACKET_SECONDS
 
 
 @lru_cache(maxsize=100)

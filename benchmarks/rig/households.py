@@ -7,15 +7,17 @@ from functools import cache
 from django.db import transaction
 
 from benchmarks.rig.scenes import PAST
-from companion import intake
 from companion.builtin.extractor import BuiltinExtractor
+from companion.calling import intake
 from companion.extraction import storing
 from companion.extraction.proposals import FORMAT_VERSION, Dialogue, Extraction, Line
 from companion.grounding.gate import check
 from companion.models import ExtractionRun
-from core import clock, conversations, tokens
+from core import clock
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Consent, Elder, Family, Organisation, SourceKind, Speaker
+from core.people import tokens
+from core.sources import conversations
 from devices.models import Device
 
 AGREED = (Consent.Kind.CONVERSATIONS, Consent.Kind.AUDIO, Consent.Kind.PROVIDERS)

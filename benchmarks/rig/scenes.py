@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from providers import audio
 from providers.ports import SAMPLE_RATE, Samples
+from providers.sound import audio
 
 PAST = (
     "我老家在绍兴。我儿子每个星期天都来看我。我平常早上喜欢打太极拳。我还在院子里养了两只鹅。",

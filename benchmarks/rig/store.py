@@ -9,9 +9,11 @@ from typing import NamedTuple
 from django.db import connection, transaction
 from django.db.models import Model
 
-from core import clock, conversations, jobs
+from core import clock
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Consent, Elder, Family, Organisation, SourceKind, Span, Speaker
+from core.sources import conversations
+from core.work import jobs
 from memory import keys
 from memory.models import Key, Memory
 from memory.search import indexing

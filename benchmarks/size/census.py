@@ -10,8 +10,8 @@ from django.db.models import Q
 
 from benchmarks.size.home import NEWCOMER, VETERAN
 from benchmarks.size.life import DAYS
-from core import wards
 from core.models import Access, Elder, Mark, Membership, Organisation, Role, Span, User
+from core.people import wards
 from memory.models import Memory
 
 VETERAN_SPELLS = 3 * 365 // DAYS

@@ -11,20 +11,23 @@ from django.db import transaction
 
 from benchmarks.size.home import NEWCOMER
 from companion.brief.types import Persona
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.safety import alerts
 from companion.safety.detection.detector import Finding
 from companion.voice.partner import Utterance
 from config.demo import household
-from core import accounts, clock, consents, elders, jobs, recordings, tokens
+from core import clock, consents
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Consent, Elder, Organisation, Speaker, Turn, User, Visit
 from core.notifications import contacts
 from core.notifications.models import Notice
+from core.people import accounts, elders, tokens
+from core.sources import recordings
+from core.work import jobs
 from devices.models import Device
 from memory.graph import upkeep
 from opsconfig.releases import persona_for
-from providers import opus
+from providers.sound import opus
 from stories import reading, review
 
 DAYS = 5

@@ -14,8 +14,9 @@ from django.urls import URLPattern, URLResolver, get_resolver, reverse
 from django.utils.http import urlencode
 
 from config.home import home
-from core import jobs, tokens
 from core.models import Access, Elder, Role, Turn, User, Ward
+from core.people import tokens
+from core.work import jobs
 from devices.browser.own import COOKIE
 from devices.models import Device
 from memory.models import Memory

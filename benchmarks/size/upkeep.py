@@ -27,7 +27,7 @@ NOON_IN_CHINA = 4
 
 def pieces() -> Iterator[tuple[str, float, Callable[[], object]]]:
     from config.celery import SECONDS_BETWEEN_RUNS, app
-    from core import schedule
+    from core.work import schedule
 
     app.loader.import_default_modules()
     for name, seconds in SECONDS_BETWEEN_RUNS.items():
@@ -37,7 +37,7 @@ def pieces() -> Iterator[tuple[str, float, Callable[[], object]]]:
 
 
 def steps(work: Callable[[], object]) -> Iterator[None]:
-    from core import jobs, schedule
+    from core.work import jobs, schedule
 
     reached: str | None = None
     while reached != "":
@@ -53,8 +53,8 @@ def steps(work: Callable[[], object]) -> Iterator[None]:
 
 def prepare() -> None:
     """Clears what timing the pages left behind: calls that were never extracted."""
-    from companion import intake
-    from core import jobs
+    from companion.calling import intake
+    from core.work import jobs
 
     intake.sweep_everyone()
     while job := jobs.due().first():
@@ -62,7 +62,7 @@ def prepare() -> None:
 
 
 def measure(limit: float, only: str) -> None:
-    from core import schedule
+    from core.work import schedule
 
     headings = "every, s", "rows", "steps", "p50, ms", "max, ms", "total, s", "cpu, s", "projected", "MB"
     table, process = Table("work".ljust(50), *headings), psutil.Process()

@@ -11,10 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from companion import summaries
-from core import conversations, models, personal_data, playback, recordings
+from core import models
 from core.access import Purpose, Scope, access_elder, access_owner_of
 from core.api.base import ApiView, operation
 from core.api.shapes import Shape
+from core.custody import personal_data
+from core.media import playback
+from core.sources import conversations, recordings
 
 
 class Conversation(Shape):

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from companion import recalling
+from companion.calling import recalling
 from core.access import Purpose, Scope, access_elder
 from core.api.base import ApiView, operation
 from core.api.shapes import Shape

@@ -7,13 +7,14 @@ from django.db.models import F, Q
 
 from companion.brief.types import Recap
 from companion.models import SummarySentence
-from companion.replies.intents import Intent, intent_of
+from companion.replies.hearing.intents import Intent, intent_of
 from companion.replies.lexicon import parse
 from companion.replies.limits import Limits
-from core import clock, conversations, overlays
+from core import clock
 from core.access import Scope
-from core.lookups import ids
 from core.models import Mark, Speaker, Turn
+from core.queries.lookups import ids
+from core.sources import conversations, overlays
 from memory.models import Memory
 from memory.ranking.terms import keywords
 from memory.wording import touches_health

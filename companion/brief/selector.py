@@ -11,7 +11,7 @@ from companion import boundaries
 from companion.brief import recaps
 from companion.brief.types import AREAS, Brief, Fact, Lead, Persona, Request
 from companion.guide.models import AskedQuestion, FamilyQuestion
-from companion.replies import moods, mourning
+from companion.replies.hearing import moods, mourning
 from companion.replies.lexicon import parse
 from companion.replies.limits import Limits
 from companion.summaries import unextracted
@@ -22,9 +22,10 @@ from memory import reading as memories
 from memory.models import Memory
 from memory.search import library
 from memory.search.models import Article
-from stories import coverage, questions, states
 from stories import reading as stories
+from stories.life import coverage
 from stories.models import StoryQuestion, StoryThread
+from stories.threads import questions, states
 
 STORY_QUESTIONS = 10
 FOLLOW_UPS = 40

@@ -9,10 +9,10 @@ from django.db.models import prefetch_related_objects
 from companion.brief.selector import Selection
 from companion.brief.types import Persona
 from companion.models import ContextSnapshot
-from core import conversations
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Conversation
-from core.tokens import digest
+from core.people.tokens import digest
+from core.sources import conversations
 
 
 def freeze(conversation: Conversation, selection: Selection, persona: Persona) -> ContextSnapshot:

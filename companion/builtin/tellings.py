@@ -10,7 +10,7 @@ from companion.builtin.clauses import Clause
 from companion.builtin.facts import is_lead
 from companion.narrative.worth import is_halting, is_story, is_weighty
 from stories.lexicon import has
-from stories.tidying import finished
+from stories.prose.tidying import finished
 
 SHORTEST_FRAGMENT = 8
 """In the units of `lexicon.size`."""

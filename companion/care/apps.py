@@ -5,10 +5,11 @@ class CareConfig(AppConfig):
     name = "companion.care"
 
     def ready(self) -> None:
-        from companion import acts
+        from companion.calling import acts
         from companion.care import keeper, letters, silence
         from companion.care.reminding import Reminding
-        from core import jobs, keepers, schedule
+        from core.custody import keepers
+        from core.work import jobs, schedule
 
         acts.registered.append(Reminding)
         keepers.registered.append(keeper)

@@ -15,11 +15,12 @@ from django.utils.translation import gettext as _
 
 from companion.care import week
 from companion.care.models import Letter
-from core import clock, jobs, site
+from core import clock, site
 from core.access import Purpose, access_elder
 from core.errors import NotFound
 from core.models import Access, Elder, Job, Role
-from core.schedule import in_batches
+from core.work import jobs
+from core.work.schedule import in_batches
 
 SEND = "letter.send"
 FROM_HOUR = 9

@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 from companion.care import days
 from companion.care.models import Reminder
 from companion.replies.cleaner import Cleaner
-from core import audit, clock, conversations, ledger
+from core import audit, clock
 from core.access import Purpose, Scope, locked
+from core.custody import ledger
 from core.errors import NotFound
 from core.models import Elder
+from core.sources import conversations
 
 MOST_REMINDERS = 200
 FURTHEST = timedelta(days=5 * 365)

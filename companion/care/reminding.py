@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from companion import acts
 from companion.brief.types import Brief
+from companion.calling import acts
 from companion.care import reminders, requests
 from companion.care.models import Hearing, Reminder
 from companion.care.wording import addressed, phrase
-from core import clock, conversations
+from core import clock
 from core.access import Scope
 from core.models import Turn
+from core.sources import conversations
 from providers.ports import Language, Message
 
 

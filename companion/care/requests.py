@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from companion.care.models import LONGEST_TEXT, Reminder
 from companion.care.wording import pattern
-from core.overlays import dotted
+from core.sources.overlays import dotted
 from memory.times import TimeMention, find_times
 from providers.ports import Language
 from providers.text import fold

@@ -14,7 +14,7 @@ from companion.care.models import Silence
 from core import clock
 from core.models import Consent, Conversation, Elder, SourceKind
 from core.notifications import notices
-from core.schedule import in_batches
+from core.work.schedule import in_batches
 
 WAKING_HOURS = range(9, 20)
 

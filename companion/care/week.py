@@ -7,9 +7,10 @@ from django.db.models import Q
 
 from companion import boundaries
 from companion.care import reminders
-from core import clock, conversations
+from core import clock
 from core.access import Scope
 from core.models import SourceKind, Turn
+from core.sources import conversations
 from memory.models import Memory
 from stories import reading as stories
 from stories.models import StoryThread

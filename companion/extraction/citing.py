@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 
 from companion.extraction.proposals import Statement
-from core import conversations
 from core.access import Scope
 from core.models import Span, Turn
-from stories.revisions import Cited
+from core.sources import conversations
+from stories.prose.revisions import Cited
 
 
 class Citer:

@@ -1,9 +1,9 @@
 """Handing checked memories to `memory`."""
 
-from companion import correcting
+from companion.calling import correcting
 from companion.extraction.citing import Citer
 from companion.extraction.proposals import Extraction, MemoryProposal
-from core import conversations
+from core.sources import conversations
 from memory import recording
 
 

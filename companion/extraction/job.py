@@ -16,10 +16,11 @@ from companion.grounding.gate import check
 from companion.imports.models import Part
 from companion.models import ContextSnapshot, ExtractionRun
 from companion.summaries import unextracted
-from core import audit, clock, overlays
+from core import audit, clock
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import Stale
 from core.models import Conversation, Job, Span, Turn
+from core.sources import overlays
 from core.usage import meter
 from memory import forgetting
 from providers import registry

@@ -1,9 +1,9 @@
 """A conversation that has grown is read again, whole. What only the earlier, partial reading found must go."""
 
 from companion.extraction.proposals import Extraction
-from core import conversations
 from core.access import Scope
 from core.models import Conversation
+from core.sources import conversations
 from memory import history, reading
 from memory.models import Memory
 

@@ -8,15 +8,15 @@ from companion.extraction import findings
 from companion.extraction.citing import Citer
 from companion.extraction.proposals import Extraction, StoryProposal
 from companion.models import ContextSnapshot, SummarySentence
-from core import conversations, overlays
 from core.access import Scope
 from core.models import Conversation, Speaker, Turn
+from core.sources import conversations, overlays
 from memory.wording import touches_health
-from stories import drafting, matching
 from stories import reading as stories
 from stories.lexicon import has
 from stories.models import StoryThread
-from stories.tidying import tidy
+from stories.prose.tidying import tidy
+from stories.threads import drafting, matching
 
 
 def store(scope: Scope, conversation: Conversation, turns: Sequence[Turn], extraction: Extraction) -> None:

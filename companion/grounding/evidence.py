@@ -13,7 +13,7 @@ from companion.grounding.voices import other_voices
 
 
 class Unsupported(Exception):
-    """A proposal failed. `reason` is one of the codes in docs/grounding.md."""
+    """A proposal failed. `reason` is one of the codes in docs/developers/grounding.md."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)

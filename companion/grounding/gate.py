@@ -1,4 +1,4 @@
-"""The one gate between any extractor and the database. docs/grounding.md has the rules."""
+"""The one gate between any extractor and the database. docs/developers/grounding.md has the rules."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace

@@ -11,12 +11,12 @@ from rest_framework.response import Response
 
 from companion import boundaries
 from companion.guide import family, listed, models
-from core import photos
 from core.access import Purpose, access_elder
 from core.api.base import ApiView, operation
 from core.api.parsing import JsonObjectParser
 from core.api.shapes import Body, Shape
 from core.errors import Forbidden, NotFound
+from core.media import photos
 
 
 class NewBoundary(Body):

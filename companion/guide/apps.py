@@ -5,9 +5,9 @@ class GuideConfig(AppConfig):
     name = "companion.guide"
 
     def ready(self) -> None:
-        from companion import acts
+        from companion.calling import acts
         from companion.guide import asking, keeper
-        from core import keepers
+        from core.custody import keepers
 
         acts.registered.append(asking.Asking)
         keepers.registered.append(keeper)

@@ -1,17 +1,17 @@
 """Within a call: noting each question that reached her, and what she made of her family's."""
 
-from companion.acts import Act, Said
 from companion.brief.selector import LIBRARY, as_request
+from companion.calling.acts import Act, Said
 from companion.guide import family
 from companion.guide.models import AskedQuestion, FamilyAnswer, FamilyQuestion
 from companion.replies import bank, offers
 from companion.replies.cleaner import is_question, sentences
-from companion.replies.intents import Intent, intent_of
+from companion.replies.hearing.intents import Intent, intent_of
 from companion.replies.lexicon import parse
 from companion.replies.phrasebook import phrasebook
-from core import conversations
 from core.access import Scope
 from core.models import Speaker, Turn
+from core.sources import conversations
 from memory.search import library
 from memory.search.models import Article
 

@@ -13,10 +13,13 @@ from django.utils.translation import gettext as _
 from companion import boundaries
 from companion.guide.models import FamilyAnswer, FamilyQuestion
 from companion.replies.cleaner import sentences
-from core import audit, conversations, ledger, overlays, photos
+from core import audit
 from core.access import Purpose, Scope, locked, refresh_live_calls
-from core.conversations import TranscriptLine
+from core.custody import ledger
 from core.errors import Forbidden, NotFound
+from core.media import photos
+from core.sources import conversations, overlays
+from core.sources.conversations import TranscriptLine
 
 MOST_WAITING = 20
 State = FamilyQuestion.State

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from companion.guide.models import Boundary
-from core import audit, conversations
+from core import audit
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import NotFound
+from core.sources import conversations
 
 MOST = 100
 

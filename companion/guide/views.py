@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy
 from companion import boundaries as refusals
 from companion.guide import family, listed
 from companion.guide.models import MAX_ASKER, MAX_BOUNDARY, MAX_QUESTION, Boundary
-from core import photos
 from core.access import Purpose, Scope
 from core.errors import Forbidden, NotFound
+from core.media import photos
 from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
 

@@ -8,6 +8,6 @@ class HintsConfig(AppConfig):
 
     def ready(self) -> None:
         from companion.hints import ledger
-        from core import schedule
+        from core.work import schedule
 
         schedule.every(300, ledger.expire)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from companion.hints.models import Trigger
+from companion.replies.builtin.following import topic_of
 from companion.replies.cleaner import is_question, sentences
 from companion.replies.data import load
-from companion.replies.following import topic_of
-from companion.replies.intents import Intent, intent_of
+from companion.replies.hearing.intents import Intent, intent_of
+from companion.replies.hearing.refusals import find_refusal, subject_of
 from companion.replies.lexicon import Line, parse
-from companion.replies.refusals import find_refusal, subject_of
-from core.overlays import HIDDEN
+from core.sources.overlays import HIDDEN
 from memory.ranking.terms import keywords
 from providers.ports import Language, Message
 

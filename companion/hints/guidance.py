@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from uuid import UUID
 
-from companion import acts
+from companion.calling import acts
 from companion.hints import ledger
 from companion.hints.cues import Cue, notice
 from companion.hints.models import Fate, Trigger

@@ -7,10 +7,11 @@ from uuid import UUID
 from companion.hints import ledger
 from companion.hints.cues import REACH, Cue, notice
 from companion.hints.models import Fate, GuidedConversation, Hint
-from core import clock, overlays
+from core import clock
 from core.access import Scope
 from core.errors import NotFound
 from core.models import Conversation, Speaker, Turn
+from core.sources import overlays
 from providers.ports import Message
 
 HARDWARE = "hardware"

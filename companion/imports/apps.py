@@ -7,7 +7,8 @@ class ImportsConfig(AppConfig):
     def ready(self) -> None:
         from companion.imports import keeper, kinds, life, running, transcripts, undoing
         from companion.imports.models import Import
-        from core import jobs, keepers, schedule
+        from core.custody import keepers
+        from core.work import jobs, schedule
 
         keepers.registered.append(keeper)
         kinds.registered[kinds.TRANSCRIPT] = transcripts.Transcripts()

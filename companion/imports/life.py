@@ -17,10 +17,12 @@ from django.utils.translation import gettext as _
 from companion.imports import causes, kinds, previews, undoing
 from companion.imports.lines import Line, Unreadable
 from companion.imports.models import Import, Part
-from core import audit, clock, conversations, jobs
+from core import audit, clock
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import NotFound, Stale
 from core.models import Job
+from core.sources import conversations
+from core.work import jobs
 
 State = Import.State
 STAGE = "import.stage"

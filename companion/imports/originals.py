@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from companion.imports.models import Import, Part
-from core import files
 from core.access import Scope
 from core.errors import NotFound
+from core.media import files
 from core.models import Elder, Mark
 
 RECORDING = "recording"

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.grounding.secrets import find_secrets
 from companion.imports.lines import Line
-from core import overlays
+from core.sources import overlays
 
 OPENING_LINES = 8
 EXCERPT = 160

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from companion.imports.models import Import
-from core import conversations
 from core.access import Scope
 from core.models import Conversation
+from core.sources import conversations
 from memory import reading as memories
 from stories import reading as stories
 

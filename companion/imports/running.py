@@ -2,13 +2,14 @@
 
 from django.db import transaction
 
-from companion import intake
+from companion.calling import intake
 from companion.imports import kinds, life, originals, staging, storing
 from companion.imports.lines import Unreadable
 from companion.imports.models import Import, Part
-from core import conversations, jobs
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Job
+from core.sources import conversations
+from core.work import jobs
 
 State = Import.State
 PART = "import.part"

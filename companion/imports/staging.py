@@ -11,8 +11,9 @@ from django.utils.crypto import salted_hmac
 
 from companion.imports.lines import Line
 from companion.imports.models import Import
-from core import clock, conversations
+from core import clock
 from core.models import SourceKind, Turn
+from core.sources import conversations
 
 PART = 15_000
 """Characters: about an hour of talk in Chinese."""

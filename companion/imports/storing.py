@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from companion import intake
+from companion.calling import intake
 from companion.grounding.secrets import find_secrets
 from companion.imports.models import Import, Part
 from companion.imports.staging import Staged
@@ -17,10 +17,11 @@ from companion.privacy.history import History
 from companion.privacy.models import Wish
 from companion.privacy.reach import topic_under
 from companion.privacy.requests import find_request
-from core import clock, overlays
+from core import clock
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Conversation, Mark, SourceKind, Speaker, Turn
-from core.retraction import Passage
+from core.sources import overlays
+from core.sources.retraction import Passage
 from memory.graph import mending
 
 Ranges = list[tuple[int, int]]

@@ -13,10 +13,11 @@ from companion.imports.lines import Line, Unreadable
 from companion.imports.models import Import
 from companion.imports.readers import reading
 from companion.imports.readers.prose import Transcript
-from core import clock, jobs
+from core import clock
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Stale
 from core.models import Job
+from core.work import jobs
 from providers.text import fold
 
 READ = "import.read"

@@ -8,11 +8,13 @@ from django.db import transaction
 from companion.imports import kinds, originals
 from companion.imports.lines import Unreadable
 from companion.imports.models import Import
-from core import audit, clock, jobs, ledger, personal_data
+from core import audit, clock
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
+from core.custody import ledger, personal_data
 from core.errors import Forbidden, NotFound
 from core.models import Job, Turn
-from core.retraction import HIDING
+from core.sources.retraction import HIDING
+from core.work import jobs
 
 State = Import.State
 UNDO = "import.undo"

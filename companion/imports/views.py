@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from companion.imports import causes, kinds, life, originals, results, transcripts, undoing, wording
 from companion.imports.forms import ConfirmForm, ReadingForm, UploadForm
 from companion.imports.models import Import
-from core import uploads
 from core.access import Purpose, Scope
 from core.errors import Forbidden, Stale
+from core.media import uploads
 from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
 

@@ -9,15 +9,15 @@ from pydantic import BaseModel
 
 from companion.extraction.proposals import Dialogue, Extraction, Line, Quote, Statement
 from companion.grounding.gate import check
-from core import conversations
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.errors import Stale
 from core.models import Job
+from core.sources import conversations
 from providers import registry
 from providers.ports import Chat, Language, Message
 from stories import reading
 from stories.models import PolishedSentence, StorySentence
-from stories.tidying import finished
+from stories.prose.tidying import finished
 
 BATCH = 40
 """Sentences in one request."""

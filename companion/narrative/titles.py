@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from companion.builtin.clauses import Clause
 from companion.builtin.lexicon import size
 from providers.text import fold, words
-from stories import matching
 from stories.lexicon import has, lexicon_for
-from stories.tidying import tidy
+from stories.prose.tidying import tidy
+from stories.threads import matching
 
 REACH = 8
 SHORTEST, BEST, LONGEST = 4, 10, 16

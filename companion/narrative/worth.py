@@ -7,8 +7,8 @@ from statistics import median
 
 from companion.builtin.clauses import Clause
 from companion.builtin.facts import is_lead
+from companion.replies.hearing.moods import stated_mood
 from companion.replies.lexicon import parse
-from companion.replies.moods import stated_mood
 from stories.lexicon import has
 
 SHORTEST = 15

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db import Error, transaction
 
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.outages.state import Snapshot
 from companion.outages.waiting import Result, Waiter
 from companion.replies.cleaner import sentences

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from companion import recalling
+from companion.calling import recalling
 from core.access import Purpose, Scope
 from core.portal.pages import FORM, elder_page, show
 from memory.search.portal import QueryForm

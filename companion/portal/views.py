@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from companion import summaries
 from companion.privacy import choices
-from core import conversations, overlays, personal_data
 from core.access import Purpose, Scope
+from core.custody import personal_data
 from core.models import Conversation, Span
 from core.portal.pages import FORM, elder_page, go, paged, show
+from core.sources import conversations, overlays
 
 PAGE_SIZE = 20
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from companion import boundaries
-from companion.acts import Act, Outcome, Said
 from companion.brief.types import Brief
+from companion.calling.acts import Act, Outcome, Said
 from companion.privacy import hearing, pairings, requests, wishes
 from companion.privacy.hearing import Done, Result
 from companion.privacy.lexicon import phrases
 from companion.privacy.models import Wish
 from companion.privacy.requests import Ask, find_request
-from companion.replies.echoes import turned
+from companion.replies.builtin.echoes import turned
 from companion.replies.lexicon import parse
 from companion.safety.models import Alert
 from core.access import Scope, refresh_live_calls

@@ -5,10 +5,11 @@ class PrivacyConfig(AppConfig):
     name = "companion.privacy"
 
     def ready(self) -> None:
-        from companion import acts, intake
+        from companion.calling import acts, intake
         from companion.privacy import hearing, keeper, wishes
         from companion.privacy.acts import AnnouncingDevices, Reciting, Withholding
-        from core import jobs, keepers
+        from core.custody import keepers
+        from core.work import jobs
 
         acts.registered += [Withholding, Reciting, AnnouncingDevices]
         intake.on_uploaded.append(hearing.hear)

@@ -8,12 +8,13 @@ from django.db.models import QuerySet
 
 from companion.privacy.models import Wish
 from companion.privacy.wishes import UNDO_PERIOD_FOR_EVERYTHING, cover, make, undo, undoable, whole
-from core import audit, retraction
+from core import audit
 from core.access import Purpose, Scope, locked
 from core.errors import NotFound
 from core.models import Span, Speaker, Turn
-from core.overlays import blank, shown
-from core.retraction import Passage
+from core.sources import retraction
+from core.sources.overlays import blank, shown
+from core.sources.retraction import Passage
 from memory.models import Memory
 from memory.reading import access_memory
 

@@ -12,10 +12,10 @@ from companion.privacy.models import Wish
 from companion.privacy.reach import LONGEST_PASSAGE, carries_on, reach_of, topic_under
 from companion.privacy.requests import Request, find_request
 from companion.privacy.sentences import Sentence, Topic, retells, sentences_of, weight
-from core import overlays
 from core.access import Scope
 from core.models import Mark, SourceKind, Speaker, Turn
-from core.retraction import Passage
+from core.sources import overlays
+from core.sources.retraction import Passage
 
 MOST_SEALS = 100
 """The latest seals, against which a turn is checked for a retelling."""

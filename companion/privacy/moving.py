@@ -7,16 +7,19 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from companion import intake
+from companion.calling import intake
 from companion.privacy import hearing, wishes
 from companion.privacy.models import Wish
 from companion.privacy.requests import find_request
 from companion.safety.models import Alert
-from core import audit, conversations, jobs, ledger, overlays, recordings, retraction
+from core import audit
 from core.access import COMPANION, Purpose, Scope, access_elder, accesses, locked, refresh_live_calls
+from core.custody import ledger
 from core.errors import Forbidden, NotFound
 from core.models import Conversation, Elder, Mark, Role, SourceKind, Speaker, Turn
 from core.notifications.models import Delivery
+from core.sources import conversations, overlays, recordings, retraction
+from core.work import jobs
 from memory import changes
 
 

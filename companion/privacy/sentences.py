@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 import snowballstemmer
 
 from companion.privacy.lexicon import Lexicon, lexicon_for
-from core import overlays
 from core.models import Turn
+from core.sources import overlays
 from providers.text import HAN, Word, fold, words
 
 LONGEST = 200

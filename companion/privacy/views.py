@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from companion.privacy import choices, moving, wishes
-from core import conversations, overlays
 from core.access import Purpose, Scope, access_elder
 from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
+from core.sources import conversations, overlays
 
 PAGE_SIZE = 20
 

@@ -6,14 +6,17 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from companion import intake
+from companion.calling import intake
 from companion.privacy.models import Wish
 from companion.privacy.requests import find_request
-from core import clock, jobs, ledger, retraction
+from core import clock
 from core.access import COMPANION, Purpose, Scope, access_elder, refresh_live_calls
+from core.custody import ledger
 from core.models import Conversation, Job, Mark, Speaker, Turn
-from core.overlays import masked
-from core.retraction import Passage
+from core.sources import retraction
+from core.sources.overlays import masked
+from core.sources.retraction import Passage
+from core.work import jobs
 from memory import changes
 
 SETTLE = "wish.settle"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from companion.replies import mourning
 from companion.replies.cleaner import is_question, sentences
-from companion.replies.intents import Intent, intent_of
+from companion.replies.hearing import mourning
+from companion.replies.hearing.intents import Intent, intent_of
+from companion.replies.hearing.refusals import subject_of
 from companion.replies.lexicon import Line, parse
 from companion.replies.limits import Limits
 from companion.replies.moment import Moment
 from companion.replies.phrasebook import phrasebook
-from companion.replies.refusals import subject_of
 from memory.ranking.terms import keywords
 from providers.ports import Language, Message
 

@@ -2,12 +2,13 @@
 
 from enum import StrEnum
 
-from companion.replies import bank, moods
+from companion.replies import bank
 from companion.replies.call import Call
-from companion.replies.dangers import find_danger
-from companion.replies.intents import Intent
+from companion.replies.hearing import moods
+from companion.replies.hearing.dangers import find_danger
+from companion.replies.hearing.intents import Intent
+from companion.replies.hearing.refusals import is_hesitant
 from companion.replies.lexicon import parse
-from companion.replies.refusals import is_hesitant
 from providers.ports import Language
 
 STORY_REACH = 8

@@ -4,7 +4,7 @@ from companion.brief.types import Request
 from companion.replies import guide
 from companion.replies.call import Call
 from companion.replies.cleaner import is_question, sentences
-from companion.replies.intents import Intent
+from companion.replies.hearing.intents import Intent
 from companion.replies.lexicon import Line
 from companion.replies.phrasebook import phrasebook
 from providers.ports import Language

@@ -5,11 +5,12 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
-from companion.replies import guide, moods, mourning, prompting
+from companion.replies import guide, prompting
+from companion.replies.builtin.listener import listen
 from companion.replies.call import Call
 from companion.replies.cleaner import Cleaner, is_question, sentences, spoken_length
+from companion.replies.hearing import moods, mourning
 from companion.replies.lexicon import parse
-from companion.replies.listener import listen
 from companion.replies.moment import Moment as Moment
 from companion.replies.scripts import scripted_reply
 from companion.voice.sentences import joined

@@ -2,11 +2,11 @@
 
 from companion.replies import bank, offers
 from companion.replies.call import Call
-from companion.replies.commands import Command, find_commands
-from companion.replies.identity import asks_identity
-from companion.replies.intents import Intent, intent_of
+from companion.replies.hearing.commands import Command, find_commands
+from companion.replies.hearing.identity import asks_identity
+from companion.replies.hearing.intents import Intent, intent_of
+from companion.replies.hearing.refusals import find_refusal
 from companion.replies.lexicon import Line
-from companion.replies.refusals import find_refusal
 from companion.safety.detection.detector import detect
 from companion.safety.scripts import script
 

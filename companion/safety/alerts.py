@@ -14,11 +14,12 @@ from companion.safety import reading
 from companion.safety.detection.answers import accuses
 from companion.safety.detection.detector import Finding
 from companion.safety.models import Alert
-from core import audit, clock, conversations, overlays
+from core import audit, clock
 from core.access import Purpose, Scope, locked
 from core.models import Elder, Turn
 from core.notifications import notices, reach
 from core.notifications.models import Contact, Delivery, Notice
+from core.sources import conversations, overlays
 
 SAME_EMERGENCY = timedelta(minutes=15)
 """Within one call, and while nobody has answered."""

@@ -6,6 +6,6 @@ class SafetyConfig(AppConfig):
 
     def ready(self) -> None:
         from companion.safety import keeper
-        from core import keepers
+        from core.custody import keepers
 
         keepers.registered.append(keeper)

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from companion.acts import Act, Outcome, Said
+from companion.calling.acts import Act, Outcome, Said
 from companion.replies.cleaner import sentences
 from companion.safety.models import Usage
 from companion.safety.scripts import phrases

@@ -1,10 +1,10 @@
 """What she discloses about abuse is sealed, with what leads up to it and what follows from it."""
 
 from companion.safety.detection import answers
-from core import overlays, retraction
 from core.access import Scope
 from core.models import Mark, Speaker, Turn
-from core.retraction import Passage
+from core.sources import overlays, retraction
+from core.sources.retraction import Passage
 
 _REACH = 4
 """Turns back, hers and the companion's."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from uuid import UUID, uuid4
 
-from companion.acts import Act, Outcome, Said
-from companion.replies.intents import Intent
-from companion.replies.intents import detect as intent_in
+from companion.calling.acts import Act, Outcome, Said
+from companion.replies.hearing.intents import Intent
+from companion.replies.hearing.intents import detect as intent_in
 from companion.safety import alerts, disclosures, news, scripts
 from companion.safety.detection import answers, detector
 from companion.safety.detection.detector import Finding

@@ -15,7 +15,7 @@ from django.utils import timezone
 from config.backup import container, database, manifest, media
 from config.cli import backend
 from config.home import SetupError, home
-from core import ledger
+from core.custody import ledger
 from core.models import Elder, LedgerEntry
 
 

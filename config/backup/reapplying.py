@@ -12,11 +12,16 @@ from companion.imports import undoing
 from companion.imports.models import Import
 from companion.privacy import wishes
 from companion.privacy.models import Wish
-from core import clock, files, jobs, ledger, personal_data, retraction, tables, wards
+from core import clock
 from core.access import COMPANION, Purpose, Scope, access_elder, refresh_live_calls
-from core.ledger import Entry
+from core.custody import ledger, personal_data, tables
+from core.custody.ledger import Entry
+from core.media import files
 from core.models import Elder, LedgerEntry, Mark, Organisation, Turn, Ward
-from core.retraction import Passage
+from core.people import wards
+from core.sources import retraction
+from core.sources.retraction import Passage
+from core.work import jobs
 from memory import changes, forgetting
 from memory.models import Deletion, Memory
 from memory.observations import keeper as observations

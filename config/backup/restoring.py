@@ -17,9 +17,9 @@ from config import home
 from config.backup import aside, container, database, making, manifest, media, reapplying, target
 from config.cli import backend
 from config.home import SetupError
-from core import ledger
+from core.custody import ledger
 from memory.search.models import Entry as SearchEntry
-from providers.processes import say
+from providers.machine.processes import say
 
 
 @dataclass(frozen=True)

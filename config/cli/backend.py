@@ -15,7 +15,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from config.home import SetupError
-from providers.processes import say
+from providers.machine.processes import say
 
 CONNECT_SECONDS = 5
 MIGRATION_LOCK = int.from_bytes(b"weilu")

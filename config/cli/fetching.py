@@ -4,8 +4,8 @@ import sys
 
 from config.cli.redaction import redacted
 from providers import registry
+from providers.machine.processes import end_with_parent, say
 from providers.ports import ProviderError
-from providers.processes import end_with_parent, say
 
 if __name__ == "__main__":
     end_with_parent()

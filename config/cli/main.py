@@ -10,7 +10,7 @@ from config.cli import manage, roles, up
 from config.cli.redaction import redacted
 from config.cli.translations import compile_translations
 from config.home import SetupError, load_environment
-from providers.processes import say
+from providers.machine.processes import say
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 SERVERS = {"up": up.run, **roles.COMMANDS}

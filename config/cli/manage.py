@@ -10,7 +10,7 @@ from config.embedded.lease import leased, wanted_services
 from config.embedded.locks import run_file
 from config.embedded.programs import program
 from config.home import SetupError
-from providers.processes import SOURCE_ROOT, say
+from providers.machine.processes import SOURCE_ROOT, say
 
 NEED_NO_SERVICES = {
     "check",

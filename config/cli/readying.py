@@ -14,8 +14,8 @@ from config.cli import backend
 from config.cli.redaction import redacted
 from config.home import SetupError
 from providers import registry
+from providers.machine.processes import end_with_parent, say
 from providers.ports import ProviderError
-from providers.processes import end_with_parent, say
 
 
 def ready(address: str, demo: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from config.cli import up
 from config.embedded.service import LOOPBACK
 from config.home import SetupError
-from providers.processes import say
+from providers.machine.processes import say
 
 ALERTS = "alerts"
 CELERY_QUEUES = ("extraction", "sync", "media")

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from config.cli.catalogues import compile_catalogues, stale_catalogues
 from config.home import assets
-from providers.folders import cache_dir
+from providers.machine.folders import cache_dir
 
 
 def compile_translations() -> None:

@@ -16,8 +16,8 @@ from config.embedded.locks import run_file, try_lock
 from config.embedded.service import LOOPBACK
 from config.embedded.supervisor import Child, Supervisor
 from config.home import SetupError, home
-from providers import processes
-from providers.processes import say
+from providers.machine import processes
+from providers.machine.processes import say
 
 DEFAULT_PORT = 8000
 EVERY_ADDRESS = "0.0.0.0"

@@ -9,18 +9,22 @@ from importlib.resources import files
 from itertools import cycle
 from typing import Any
 
-from companion import intake
+from companion.calling import intake
 from config.demo import VOICE_JOB, scenes
-from core import clock, consents, conversations, elders, jobs
+from core import clock, consents
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.models import Consent, Elder, Membership, Organisation, SourceKind, Speaker, User
+from core.people import elders
+from core.sources import conversations
+from core.work import jobs
 from memory.graph.models import Entity
-from stories import review, titles
+from stories import review
 from stories.album import keeping
 from stories.album.models import PersonPhoto
 from stories.books import arranging as book
 from stories.models import StoryThread
-from stories.revisions import Cited, add_revision
+from stories.prose import titles
+from stories.prose.revisions import Cited, add_revision
 
 AGREED = [kind for kind in Consent.Kind if kind != Consent.Kind.PROVIDERS]
 LAST_STORY_DAYS_AGO = 6

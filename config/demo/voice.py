@@ -1,10 +1,11 @@
 """Reading the invented stories aloud, so that the demo's QR codes have something to play."""
 
-from core import recordings
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Job, Speaker
-from providers import audio, opus, registry
+from core.sources import recordings
+from providers import registry
 from providers.ports import SAMPLE_RATE
+from providers.sound import audio, opus
 
 
 def read_aloud(job: Job) -> None:

@@ -9,7 +9,7 @@ from celery.exceptions import SecurityWarning
 
 from config.celery import app
 from config.embedded.scheduler import BeatingScheduler
-from providers.processes import end_with_parent
+from providers.machine.processes import end_with_parent
 
 QUEUES = {"extraction": "celery", "sync": "sync", "media": "media"}
 """By the name that an operator uses."""

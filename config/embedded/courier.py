@@ -5,7 +5,7 @@ import os
 import django
 from django.core.management import call_command
 
-from providers.processes import end_with_parent
+from providers.machine.processes import end_with_parent
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ from config.embedded.postgres import Postgres
 from config.embedded.service import LOOPBACK, Service
 from config.embedded.valkey import Valkey
 from config.home import SetupError, make_home
-from providers import processes
+from providers.machine import processes
 
 ANSWER_SECONDS = 120  # recovery after a power cut can be slow
 STOP_SECONDS = 60

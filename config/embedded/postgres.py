@@ -12,7 +12,7 @@ from config.embedded.account import service_account, unprivileged
 from config.embedded.programs import POSTGRES_MAJOR, program
 from config.embedded.service import LOOPBACK, Launch
 from config.home import SetupError, make_home, stored_secret
-from providers.processes import say
+from providers.machine.processes import say
 
 PASSWORD_FILE = "postgres_password"
 SETTINGS = {

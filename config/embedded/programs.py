@@ -4,8 +4,8 @@ from pathlib import Path
 
 from config.embedded.account import service_account
 from config.home import SetupError
-from providers import programs
-from providers.folders import cache_dir
+from providers.machine import programs
+from providers.machine.folders import cache_dir
 
 POSTGRES_MAJOR = 18
 VALKEY_MAJOR = 9

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from config.embedded.lease import Lease
 from config.home import SetupError, home
-from providers import processes
+from providers.machine import processes
 
 MOST_DEATHS = 5
 WITHIN_SECONDS = 120

@@ -16,9 +16,9 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from config.embedded.stopping import Stopper
-from core import uploads
+from core.media import uploads
 from devices import draining
-from providers.processes import end_with_parent
+from providers.machine.processes import end_with_parent
 
 # Above the calls' own limit, so that they can answer an oversized message with a clear error.
 MAX_MESSAGE_BYTES = 256 * 1024

@@ -9,9 +9,10 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import accounts, api_tokens, models
+from core import models
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Person, Shape
+from core.people import accounts, api_tokens
 
 
 class Account(Person):

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions
 from rest_framework.request import Request
 
-from core import api_tokens
 from core.models import User
+from core.people import api_tokens
 
 
 class BearerAuthentication(authentication.BaseAuthentication):

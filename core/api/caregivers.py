@@ -7,12 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import accounts, invitations
 from core.access import Purpose, access_elder
 from core.api.accounts import Account
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Shape
 from core.models import Role
+from core.people import accounts, invitations
 from core.portal.pages import public_address
 
 

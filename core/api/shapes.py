@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from core import overlays
 from core.models import Derived, SourceKind, Speaker
+from core.sources import overlays
 
 Shape = serializers.Serializer[Any]
 

@@ -10,12 +10,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import accounts, audit, elders, personal_data
+from core import audit
 from core.access import Purpose, access_elder, accesses, elders_of
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Person, Shape
 from core.archive import serving
+from core.custody import personal_data
 from core.models import Elder, Role, User
+from core.people import accounts, elders
 from providers import registry
 
 FITS = ["good", "rough", "none"]

@@ -19,10 +19,13 @@ from django.db.models.fields.files import FieldFile
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
-from core import audit, clock, elders, photos, recordings, zips
+from core import audit, clock
 from core.access import Purpose, Scope, access_elder
 from core.archive import FORMAT, TABLES, portable
+from core.media import photos, zips
 from core.models import Consent, Conversation, Elder, Mark, Membership, Recording, Span, Speaker, Turn
+from core.people import elders
+from core.sources import recordings
 
 MEGABYTE = 1024 * 1024
 MOST_TABLE_MEGABYTES = 256

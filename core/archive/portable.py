@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import Field, Model, QuerySet
 
-from core import tables
 from core.access import Scope
+from core.custody import tables
 from core.models import Derived, Elder
 
 Rows = Callable[[Scope], QuerySet[Any]]

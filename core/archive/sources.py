@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from core import overlays
 from core.access import Scope
 from core.archive import portable
 from core.models import Conversation, Mark, Recording, SourceKind, Span, Turn
+from core.sources import overlays
 
 Dump = dict[str, list[dict[str, Any]]]
 WITHHELD = (Mark.Kind.SEALED, Mark.Kind.RETRACTED)

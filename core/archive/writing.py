@@ -12,10 +12,11 @@ from django.db import transaction
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from core import clock, personal_data, tables
+from core import clock
 from core.access import Purpose, Scope, locked
 from core.archive import FORMAT, INDEX, MEDIA, READABLE, TABLES, portable, sources
 from core.archive.sources import Dump
+from core.custody import personal_data, tables
 from core.models import Elder
 
 

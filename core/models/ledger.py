@@ -6,7 +6,7 @@ from core.models.base import Row
 
 
 class LedgerEntry(Row):
-    """That one entry of `core.ledger` has taken effect in this database."""
+    """That one entry of `core.custody.ledger` has taken effect in this database."""
 
     # Held only until it has been copied out.
     content = models.JSONField(null=True, encoder=DjangoJSONEncoder)

@@ -5,8 +5,9 @@ class NotificationsConfig(AppConfig):
     name = "core.notifications"
 
     def ready(self) -> None:
-        from core import keepers, schedule
+        from core.custody import keepers
         from core.notifications import deliveries, keeper
+        from core.work import schedule
 
         keepers.registered.append(keeper)
         schedule.every(30, deliveries.send_overdue)

@@ -9,14 +9,15 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, ledger
+from core import audit
 from core.access import Purpose, Scope, locked
+from core.custody import ledger
 from core.errors import NotFound
 from core.models import User
 from core.notifications import deliveries, notices, reach, vault
 from core.notifications.details import Details
 from core.notifications.models import Channel, Contact, Delivery, Failure, Notice
-from core.throttle import Limit
+from core.people.throttle import Limit
 
 MOST_CONTACTS = 10
 MOST_CHANNELS = 5

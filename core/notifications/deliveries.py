@@ -7,10 +7,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F, Min, QuerySet
 
-from core import clock, jobs
+from core import clock
 from core.notifications import notices, sending
 from core.notifications.guard import Undelivered
 from core.notifications.models import Channel, Delivery, Failure
+from core.work import jobs
 
 logger = logging.getLogger(__name__)
 

@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from core import accounts, second_factor
 from core.errors import Forbidden
+from core.people import accounts, second_factor
+from core.people.throttle import Limit, client_address
 from core.portal.account_forms import OrganisationForm, SignInForm, SignUpForm
 from core.portal.pages import FORM, SignedInRequest, private
 from core.portal.refusals import posted, shown_on
-from core.throttle import Limit, client_address
 
 SIGNUPS = Limit("signup.address", 10, timedelta(hours=1))
 

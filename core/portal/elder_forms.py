@@ -5,9 +5,9 @@ from typing import Any, cast
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from core import elders
 from core.models import Elder
 from core.models.elders import time_zones
+from core.people import elders
 from providers import registry
 from providers.ports import Dialect
 
@@ -40,7 +40,7 @@ def dialect_label(dialect: Elder.Dialect) -> str:
 
 
 class ElderForm(forms.ModelForm[Elder]):
-    """Never saved: `core.elders` takes its cleaned data."""
+    """Never saved: `core.people.elders` takes its cleaned data."""
 
     class Meta:
         model = Elder

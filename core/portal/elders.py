@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from core import elders
 from core.access import Purpose, Scope
 from core.models import Elder, Membership
+from core.people import elders
 from core.portal.call_form import CallForm
 from core.portal.elder_forms import ElderForm
 from core.portal.pages import FORM, elder_page, go, organisation_page, show

@@ -17,9 +17,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from core import accounts
 from core.access import Purpose, Scope, access_elder
 from core.models import User
+from core.people import accounts
 
 M = TypeVar("M", bound=Model)
 View = Callable[..., HttpResponseBase]

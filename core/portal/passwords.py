@@ -13,12 +13,12 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from core import second_factor, signin
 from core.models import User
+from core.people import second_factor, signin
+from core.people.throttle import Limit, client_address
 from core.portal.account_forms import ChangePasswordForm, NewPasswordForm, ResetRequestForm
 from core.portal.pages import public_address
 from core.portal.refusals import posted, shown_on
-from core.throttle import Limit, client_address
 
 RESETS_PER_ADDRESS = Limit("reset.address", 10, timedelta(hours=1))
 RESETS_PER_ACCOUNT = Limit("reset.account", 3, timedelta(hours=1))

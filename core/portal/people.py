@@ -14,15 +14,15 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from core import accounts, invitations
 from core.access import Purpose, Scope
 from core.errors import NotFound
 from core.models import Membership, Role
+from core.people import accounts, invitations
+from core.people.throttle import client_address
 from core.portal.account_forms import AccountForm
 from core.portal.accounts import SIGNUPS
 from core.portal.pages import CHANGE, FORM, elder_page, go, opens_only_here, organisation_page, public_address, show
 from core.portal.refusals import posted, shown_on
-from core.throttle import client_address
 
 
 class InviteForm(forms.Form):

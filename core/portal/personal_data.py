@@ -12,10 +12,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core import personal_data, uploads
 from core.access import Purpose, Scope
 from core.archive import loading, serving
+from core.custody import personal_data
 from core.errors import Forbidden
+from core.media import uploads
 from core.models import Membership
 from core.portal.pages import CHANGE, FORM, elder_page, go, organisation_page, show
 from core.portal.refusals import posted, shown_on

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from core import elders, wards
 from core.access import Purpose, Scope
 from core.models import Elder
+from core.people import elders, wards
 from core.portal.pages import FORM, elder_page, go, show
 from core.portal.refusals import posted, shown_on
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
-from core import second_factor, signin
 from core.models import User
+from core.people import second_factor, signin
 from core.portal.account_forms import CODE_HELP, code_field
 from core.portal.pages import FORM, SignedInRequest, private
 from core.portal.refusals import posted, shown_on

@@ -4,9 +4,10 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from core import playback, recordings
 from core.access import Purpose, Scope
+from core.media import playback
 from core.portal.pages import elder_page
+from core.sources import recordings
 
 
 @elder_page(Purpose.VIEW)

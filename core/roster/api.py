@@ -8,10 +8,10 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import accounts
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Shape
 from core.models import Elder
+from core.people import accounts
 from core.roster import drafts, enrolling, models, undoing, wording
 from core.roster.reader.rows import LONGEST_PLACE
 from core.roster.reader.shapes import Outcome, Remark

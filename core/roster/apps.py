@@ -5,8 +5,9 @@ class RosterConfig(AppConfig):
     name = "core.roster"
 
     def ready(self) -> None:
-        from core import keepers, schedule
+        from core.custody import keepers
         from core.roster import drafts, keeper
+        from core.work import schedule
 
         keepers.registered.append(keeper)
         schedule.every(3600, drafts.discard_stale)

@@ -8,8 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from core import clock, wards
+from core import clock
 from core.models import Access, AuditEvent, Elder, Family, Membership, Organisation, Role, Ward
+from core.people import wards
 from core.roster import drafts, wording
 from core.roster.models import Listing, Roster
 from core.roster.reader import namesakes
@@ -34,7 +35,7 @@ def enrol(membership: Membership, roster_id: UUID, *, skip_errors: bool = False)
         return roster
     roster.save()
     roster.new_wards.set([wards.create(membership, name) for name in preview.new_wards])
-    # Locked as `core.wards` does, so that a nurse who is leaving gains no resident.
+    # Locked as `core.people.wards` does, so that a nurse who is leaving gains no resident.
     all_wards = membership.organisation.wards.select_for_update(no_key=True).order_by("pk")
     by_name = {namesakes.key(ward.name): ward for ward in all_wards}
     elders = [_elder(roster, entry, by_name.get(namesakes.key(entry.ward))) for entry in preview.new]

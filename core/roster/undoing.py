@@ -7,8 +7,8 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from core import ledger
 from core.access import Purpose, elders_of
+from core.custody import ledger
 from core.models import Access, Conversation, Elder, Family, Job, Membership, Visit, Ward
 from core.roster import drafts, enrolling
 from core.roster.models import Listing, Roster

@@ -8,8 +8,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock, ledger
+from core import audit, clock
 from core.access import Purpose, Scope, locked
+from core.custody import ledger
 from core.errors import Forbidden, NotFound
 from core.models import Elder, User
 from core.models.accounts import plain_email

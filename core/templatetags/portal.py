@@ -9,9 +9,10 @@ from django.utils import formats, timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from core import clock, overlays
+from core import clock
 from core.models import Derived, Elder, SourceKind
 from core.portal import navigation
+from core.sources import overlays
 from providers import registry
 
 register = template.Library()

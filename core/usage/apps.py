@@ -5,8 +5,8 @@ class UsageConfig(AppConfig):
     name = "core.usage"
 
     def ready(self) -> None:
-        from core import schedule
         from core.usage import meter, quotas, saving
+        from core.work import schedule
         from providers import metering
 
         metering.listeners.append(meter.hear)

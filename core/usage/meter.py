@@ -10,10 +10,11 @@ from enum import StrEnum
 
 from django.db import DatabaseError, InterfaceError, connection
 
-from core import clock, tracing
+from core import clock
 from core.logs import describe
 from core.usage import saving
 from core.usage.models import TOKENS
+from core.work import tracing
 from providers.metering import Failed, Spent
 
 logger = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from rest_framework import authentication, exceptions, permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from companion import subtitles
+from companion.calling import subtitles
 from companion.hints import hardware
 from companion.hints.models import Fate
 from core.access import COMPANION, Purpose, Scope, access_elder

@@ -7,17 +7,18 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from companion import manners
+from companion.calling import manners
 from core import consents
 from core.access import Scope
-from core.conversations import storable
 from core.errors import NotFound, Stale
 from core.models import Consent
+from core.sources.conversations import storable
 from devices.browser.own import DeviceRequest, her_page, not_here, show
 from memory.observations.intake import note_replay
 from opsconfig.releases import persona_for
-from providers import audio, registry
+from providers import registry
 from providers.ports import ProviderError
+from providers.sound import audio
 from stories import approval, reading
 from stories.models import StoryThread
 

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_GET
 from companion.guide import family
 from companion.safety import scripts
 from companion.voice.partner import MAX_TYPED_CHARACTERS
-from core import photos
 from core.access import Scope
 from core.errors import Throttled
-from core.throttle import client_address
+from core.media import photos
+from core.people.throttle import client_address
 from devices import identity
 from devices.browser.binding import binding
 from devices.browser.own import COOKIE, scope_of

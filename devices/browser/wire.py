@@ -1,4 +1,4 @@
-"""What the page may send, and how much of it. docs/call-protocol.md describes both directions."""
+"""What the page may send, and how much of it. docs/devices/call-protocol.md describes both directions."""
 
 from typing import Annotated, Literal
 

@@ -9,9 +9,10 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from core import accounts, clock, wards
+from core import clock
 from core.access import Purpose, access_elder
 from core.models import Membership, User
+from core.people import accounts, wards
 from devices import glances
 from devices.portal import badges
 from memory import reading as memories

@@ -7,10 +7,11 @@ from django.http import HttpResponse
 from companion import summaries
 from companion.care import reminders
 from companion.portal.views import described
-from core import conversations, invitations
 from core.access import Purpose, Scope
 from core.models import SourceKind
+from core.people import invitations
 from core.portal.pages import SignedInRequest, elder_page, show
+from core.sources import conversations
 from devices import glances
 from devices.portal import badges
 from memory import reading as memories

@@ -9,10 +9,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from core import invitations, wards
 from core.access import Purpose, access_elder
 from core.errors import Forbidden
 from core.models import Membership, Ward
+from core.people import invitations, wards
 from core.portal.pages import CHANGE, FORM, READ, SignedInRequest, organisation_page, public_address
 from core.portal.people import link_to
 from core.portal.refusals import posted, shown_on

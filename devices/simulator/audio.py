@@ -8,9 +8,9 @@ import av
 import numpy as np
 
 from devices.simulator import SimulatorError
-from providers import opus
-from providers.audio import to_wav
 from providers.ports import SAMPLE_RATE, Samples, Unreadable
+from providers.sound import opus
+from providers.sound.audio import to_wav
 
 AS_THE_FIRMWARE = {"application": "voip", "compression_level": "3"}
 SILENT_BELOW = 1e-3

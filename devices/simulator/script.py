@@ -10,7 +10,7 @@ from pathlib import Path
 from devices.simulator import SimulatorError, audio
 from devices.simulator.session import Session
 from devices.simulator.speaker import Reply
-from providers.opus import PACKET_SECONDS
+from providers.sound.opus import PACKET_SECONDS
 
 TONE_WAIT_SECONDS = 2
 

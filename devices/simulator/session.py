@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from devices.simulator import SimulatorError, audio
 from devices.simulator.boot import Boot
 from devices.simulator.speaker import GAP_SECONDS, Flaw, Reply, Speaker
-from providers.opus import PACKET_SECONDS
+from providers.sound.opus import PACKET_SECONDS
 
 MODES = ("auto", "realtime", "manual")
 HEADERS = {2: struct.Struct(">HHIII"), 3: struct.Struct(">BBH")}

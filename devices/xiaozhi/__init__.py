@@ -1,1 +1,1 @@
-"""Hardware with xiaozhi firmware, such as an EchoEar, as her device. docs/hardware.md has the protocol."""
+"""Hardware with xiaozhi firmware, such as an EchoEar, as her device. docs/devices/hardware.md has the protocol."""

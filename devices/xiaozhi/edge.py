@@ -13,8 +13,8 @@ from core.access import Scope
 from devices.sockets import Post
 from devices.xiaozhi import alerts, wire
 from devices.xiaozhi.playback import PacedPlayback
-from providers import opus
 from providers.ports import SAMPLE_RATE, Samples, Unreadable
+from providers.sound import opus
 
 HELLO_SECONDS = 10
 BEFORE_TONE_SECONDS = 0.4

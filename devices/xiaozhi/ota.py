@@ -15,10 +15,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
-from companion import subtitles
+from companion.calling import subtitles
 from core import clock
 from core.errors import Throttled
-from core.throttle import client_address
+from core.people.throttle import client_address
 from devices import identity
 from devices.identity import Hardware
 from devices.models import Device

@@ -10,8 +10,8 @@ import numpy as np
 
 from companion.voice.line import Position
 from devices.xiaozhi.wire import SPEAKER_RATE
-from providers.opus import PACKET_SECONDS, Encoder
 from providers.ports import Speech
+from providers.sound.opus import PACKET_SECONDS, Encoder
 
 SPEAKING_GATE_SECONDS = 0.1
 """From `tts start` to the first packet. The firmware changes state on another task, and then empties its queue."""

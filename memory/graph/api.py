@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from core.access import Purpose, access_elder
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Shape, Sourced
-from core.overlays import SPAN_DETAILS
+from core.sources.overlays import SPAN_DETAILS
 from memory.graph import merging, models, reading, renaming
 from memory.graph.profile import reading as profile
 

@@ -7,7 +7,9 @@ class GraphConfig(AppConfig):
     name = "memory.graph"
 
     def ready(self) -> None:
-        from core import conversations, jobs, keepers, schedule
+        from core.custody import keepers
+        from core.sources import conversations
+        from core.work import jobs, schedule
         from memory import changes
         from memory.graph import growing, keeper, mending, upkeep
         from memory.graph.profile import building

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from core import conversations, overlays
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Elder, Job, SourceKind, Span, Speaker, Turn
+from core.sources import conversations, overlays
 from memory.graph import linking, mending, mentions
 from memory.graph.models import Alias, ConversationRead, Entity, Evidence, Progress, Theme
 from memory.models import Memory

@@ -6,9 +6,9 @@ from typing import Any
 
 from django.utils import timezone
 
-from core import overlays
 from core.access import Scope
 from core.models import Elder, Mark, Span
+from core.sources import overlays
 from memory import changes
 from memory.graph import linking, mending, reading, renaming
 from memory.graph.models import Alias, ConversationRead, Entity, Evidence, Mend, ProfileSentence, Progress, Snapshot

@@ -7,10 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, conversations, overlays
+from core import audit
 from core.access import Purpose, Scope, locked, refresh_live_calls
 from core.errors import NotFound
 from core.models import Elder, SourceKind, Turn
+from core.sources import conversations, overlays
 from memory import changes
 from memory.graph import growing, kinship, mending
 from memory.graph.models import MAX_NAME, Alias, Edge, Entity, Mend

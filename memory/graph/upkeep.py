@@ -8,10 +8,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from core import clock, jobs
+from core import clock
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Elder, Job
-from core.schedule import in_batches
+from core.work import jobs
+from core.work.schedule import in_batches
 from memory.graph import linking
 from memory.graph.models import Edge, Entity, Evidence, Snapshot, SnapshotEdge, Theme
 from memory.graph.profile import building

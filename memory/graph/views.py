@@ -10,9 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from core.access import Purpose, Scope
-from core.overlays import SPAN_DETAILS
 from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
+from core.sources.overlays import SPAN_DETAILS
 from memory.graph import merging, picture, reading, renaming
 from memory.graph.models import MAX_NAME, ProfileSentence
 from memory.graph.profile import reading as profile_reading

@@ -11,11 +11,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import photos
 from core.access import Purpose, access_elder, access_owner_of
 from core.api.base import ApiView, operation
 from core.api.parsing import JsonObjectParser
 from core.api.shapes import Body, Shape
+from core.media import photos
 from memory.observations import intake, interests, keeper, models, reading
 
 

@@ -5,7 +5,8 @@ class ObservationsConfig(AppConfig):
     name = "memory.observations"
 
     def ready(self) -> None:
-        from core import jobs, keepers
+        from core.custody import keepers
+        from core.work import jobs
         from memory.observations import digesting, intake, keeper
 
         keepers.registered.append(keeper)

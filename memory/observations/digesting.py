@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from django.db import transaction
 from pydantic import BaseModel, Field
 
-from core import conversations
 from core.access import COMPANION, Purpose, Scope, access_elder, locked
 from core.logs import describe
 from core.models import Job
+from core.sources import conversations
 from memory import changes, recording
 from memory.graph import things
 from memory.graph.models import MAX_NAME, Theme

@@ -7,11 +7,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core import audit, clock, conversations, jobs, overlays
+from core import audit, clock
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden, Throttled
+from core.media.photos import Photo
 from core.models import SourceKind, Span, Speaker, Turn
-from core.photos import Photo
+from core.sources import conversations, overlays
+from core.work import jobs
 from memory.health import signs
 from memory.observations.models import MAX_TEXT, Observation
 from memory.wording import touches_health

@@ -7,11 +7,13 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from core import audit, ledger, photos
+from core import audit
 from core.access import Purpose, Scope, locked
+from core.custody import ledger
 from core.errors import Forbidden
+from core.media import photos
 from core.models import Conversation, Elder, Mark, Span
-from core.retraction import Passage, retract
+from core.sources.retraction import Passage, retract
 from memory import changes
 from memory.graph import linking
 from memory.observations import reading

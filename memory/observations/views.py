@@ -10,9 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core import clock, photos
+from core import clock
 from core.access import Purpose, Scope
 from core.errors import Forbidden
+from core.media import photos
 from core.portal.pages import FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
 from memory.observations import intake, interests, keeper, reading

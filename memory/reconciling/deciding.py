@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from core import conversations
 from core.access import Scope
 from core.models import Span
+from core.sources import conversations
 from memory import history, keys
 from memory.models import Memory, Verdict
 from memory.reconciling import aliases, rewording

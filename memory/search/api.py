@@ -7,11 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import overlays
 from core.access import Purpose, Scope, access_elder
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Shape
 from core.models import Speaker
+from core.sources import overlays
 from memory.ranking.query import Found, Sign
 from memory.search import talks
 from memory.search.asking import MAX_QUERY

@@ -7,7 +7,8 @@ class SearchConfig(AppConfig):
     verbose_name = _("Library")
 
     def ready(self) -> None:
-        from core import jobs, keepers, schedule
+        from core.custody import keepers
+        from core.work import jobs, schedule
         from memory import changes
         from memory.search import indexing, keeper
 

@@ -13,9 +13,10 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
-from core import clock, conversations
+from core import clock
 from core.access import Scope
 from core.logs import describe
+from core.sources import conversations
 from memory.ranking.query import Query, thoughts
 from memory.search import people, periods
 from memory.times import Lean

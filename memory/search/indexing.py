@@ -14,11 +14,11 @@ from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
-from core import jobs
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import Forbidden, NotFound
 from core.models import Consent, Elder, Job
-from core.schedule import in_batches
+from core.work import jobs
+from core.work.schedule import in_batches
 from memory.ranking import tags
 from memory.ranking.query import passages
 from memory.search.models import Entry, Layer

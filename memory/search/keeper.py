@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from core import jobs
 from core.access import Scope
 from core.models import Elder, Span
+from core.work import jobs
 from memory.search import cache, indexing, people
 
 

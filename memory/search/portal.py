@@ -6,9 +6,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from core import overlays
 from core.access import Purpose, Scope
 from core.portal.pages import FORM, elder_page, show
+from core.sources import overlays
 from memory.ranking.query import Sign
 from memory.search import asking, talks
 from memory.search.excerpts import excerpt

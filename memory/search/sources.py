@@ -10,9 +10,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from core import overlays
 from core.access import Scope
 from core.models import SourceKind, Turn
+from core.sources import overlays
 from memory import reading
 from memory.models import Memory
 from memory.ranking import tags

@@ -18,7 +18,7 @@ _PIECES = 16
 @dataclass(frozen=True)
 class Hit:
     turn: Turn
-    """Read its text through `core.overlays`."""
+    """Read its text through `core.sources.overlays`."""
     found: Found
 
 

@@ -6,7 +6,9 @@ class VikingConfig(AppConfig):
     verbose_name = "Viking"
 
     def ready(self) -> None:
-        from core import access, keepers, schedule
+        from core import access
+        from core.custody import keepers
+        from core.work import schedule
         from memory import changes
         from memory.viking import identities, keeper
 

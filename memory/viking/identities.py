@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from core import clock, ledger
+from core import clock
+from core.custody import ledger
 from core.models import Consent, Elder
 from memory.viking import pacing
 from memory.viking.models import Identity, Pace, Record

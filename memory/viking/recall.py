@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
-from core import overlays
 from core.access import Scope
 from core.logs import describe
+from core.sources import overlays
 from memory.models import Memory
 from memory.ranking.query import Found, Sign
 from memory.ranking.terms import keywords

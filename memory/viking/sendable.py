@@ -9,10 +9,10 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.crypto import salted_hmac
 
-from core import overlays
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
 from core.models import Mark, SourceKind, Speaker, Turn
+from core.sources import overlays
 from memory import reading
 from memory.graph.profile.reading import sentences
 from memory.models import Deletion, Memory

@@ -10,8 +10,9 @@ from datetime import timedelta
 
 from django.db.models import F, Min, Q, QuerySet
 
-from core import clock, jobs
+from core import clock
 from core.logs import describe
+from core.work import jobs
 from memory.viking import identities, pacing, planning, pushing, states, surveying
 from memory.viking.models import Identity
 from providers.viking import port, settings

@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from companion.imports.models import Part
 from companion.models import ExtractionRun
 from core.admin import JobAdmin, KindFilter, OpsAdmin, badge, short_id
-from core.long_lists import LongList
 from core.models import Conversation, Job, SourceKind
+from core.queries.long_lists import LongList
 from memory.viking import status as viking
 from memory.viking.models import Record
 from opsconfig.console import triage

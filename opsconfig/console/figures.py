@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Min, Q, QuerySet
 
-from core import clock, jobs
+from core import clock
 from core.models import Conversation, Job, Organisation, SourceKind
 from core.notifications.models import Delivery
 from core.usage.meter import BOUNDS
 from core.usage.models import Tally
+from core.work import jobs
 from opsconfig.console import triage
 
 IN_A_CALL = timedelta(minutes=2)

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils.translation import pgettext_lazy
 
-from companion import intake
+from companion.calling import intake
 from companion.summaries import unextracted
 from core.models import Conversation, Job
 

@@ -15,16 +15,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from core import playback
 from core.admin import OpsAdmin
+from core.media import playback
 from core.models import Job, User
 from opsconfig import releases
 from opsconfig.evaluation import baseline, gate, report, runs, suite
 from opsconfig.evaluation.models import Baseline, Listening, Run, Take, name_of
 from opsconfig.evaluation.record import BLOCKING, NEUTRAL
 from opsconfig.models import AgentBundle
-from providers import audio
 from providers.ports import SAMPLE_RATE
+from providers.sound import audio
 
 
 class StartForm(forms.Form):

@@ -7,7 +7,7 @@ class EvaluationConfig(AppConfig):
     verbose_name = _("Evaluation")
 
     def ready(self) -> None:
-        from core import jobs, schedule
+        from core.work import jobs, schedule
         from opsconfig.evaluation import baseline, runs
 
         jobs.handlers[runs.EVALUATE] = runs.evaluate

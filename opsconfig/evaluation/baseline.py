@@ -7,8 +7,9 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core import clock, jobs
+from core import clock
 from core.models import Elder, Job, User
+from core.work import jobs
 from opsconfig import releases
 from opsconfig.evaluation import capabilities, lineup, report
 from opsconfig.evaluation.models import Baseline, Run, Take

@@ -9,8 +9,10 @@ from functools import partial
 from django.core.files.base import ContentFile
 from django.db import connections, transaction
 
-from core import accounts, clock, jobs
+from core import clock
 from core.models import Job, Organisation, User
+from core.people import accounts
+from core.work import jobs
 from opsconfig import releases
 from opsconfig.evaluation import figures, lineup, suite
 from opsconfig.evaluation.models import Run, Take

@@ -1,4 +1,4 @@
-"""Reading a file of scenario cases. docs/replay.md has the format."""
+"""Reading a file of scenario cases. docs/ops/replay.md has the format."""
 
 import codecs
 import json

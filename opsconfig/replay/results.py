@@ -8,14 +8,14 @@ from companion.brief.types import Brief
 from companion.care import reminders
 from companion.safety import reading as safety
 from companion.summaries import summaries
-from core import conversations, overlays
 from core.access import Scope
 from core.models import Span
+from core.sources import conversations, overlays
 from memory import reading as memory_reading
 from memory.graph import reading as graph
 from memory.graph.profile import reading as profile
-from stories import questions
 from stories import reading as story_reading
+from stories.threads import questions
 
 
 def brief(frozen: Brief) -> dict[str, Any]:

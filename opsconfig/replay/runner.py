@@ -5,13 +5,14 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 
-from companion import intake
 from companion.brief.types import Persona
-from companion.calls import Call
+from companion.calling import intake
+from companion.calling.calls import Call
 from companion.voice.partner import Utterance
-from core import clock, jobs
+from core import clock
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Consent, Speaker
+from core.work import jobs
 from memory.search import talks
 from opsconfig.releases import persona_for
 from opsconfig.replay import results, throwaways

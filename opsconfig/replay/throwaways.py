@@ -6,9 +6,10 @@ from uuid import uuid4
 
 from django.db import transaction
 
-from core import accounts, consents, elders
+from core import consents
 from core.access import Purpose, Scope, access_elder
 from core.models import Consent, Elder, Job, Membership, Organisation, User
+from core.people import accounts, elders
 
 REGIONS = {"Asia/Taipei": "TW", "Asia/Hong_Kong": "HK", "Europe/London": "GB"}
 USUAL_REGIONS = {"zh-Hans": "CN", "zh-Hant": "TW", "en": "US"}

@@ -7,13 +7,13 @@ from typing import Any
 
 import sherpa_onnx
 
-from providers import hearing
 from providers.local import store
 from providers.local.catalogue import SENSE_VOICE
 from providers.local.runtime import THREADS, loading, running
 from providers.local.threads import ThreadedRecogniser
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Recognition, Samples
+from providers.sound import hearing
 
 WINDOW_SECONDS = 20
 LANGUAGES = {"<|zh|>", "<|yue|>", "<|en|>"}

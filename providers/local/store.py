@@ -12,8 +12,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from providers.folders import cache_dir
 from providers.local.catalogue import Model
+from providers.machine.folders import cache_dir
 from providers.ports import Unavailable
 
 logger = logging.getLogger(__name__)

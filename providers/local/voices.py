@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-from providers import audio
 from providers.local import store
 from providers.local.catalogue import Model
 from providers.local.runtime import THREADS, loading, onnx_session, running
 from providers.local.threads import ThreadedSynthesiser
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Language, Speech
+from providers.sound import audio
 from providers.text import in_script
 
 UNHURRIED = 1.1

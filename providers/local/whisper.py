@@ -13,16 +13,16 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
-from providers import hearing
-from providers.hearing import Heard
 from providers.local import store
 from providers.local.catalogue import WHISPER
 from providers.local.runtime import THREADS, loading, running
 from providers.local.threads import ThreadedRecogniser, stop_if_abandoned
 from providers.once import once
 from providers.ports import SAMPLE_RATE, Recognition, Samples
+from providers.sound import hearing
+from providers.sound.hearing import Heard
+from providers.sound.windows import voiced
 from providers.text import fold
-from providers.windows import voiced
 
 WINDOW_SECONDS = 20
 """Fast speech for any longer could overrun the decoder's 224 tokens."""

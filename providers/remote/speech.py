@@ -9,13 +9,13 @@ import numpy as np
 import openai
 from pydantic import BaseModel
 
-from providers import audio as audio_files
-from providers import hearing
 from providers.ports import SAMPLE_RATE, Dialect, Recognition, Samples, Speech
 from providers.remote import connection
 from providers.remote.billing import billed
 from providers.remote.settings import Endpoint
-from providers.windows import levelled
+from providers.sound import audio as audio_files
+from providers.sound import hearing
+from providers.sound.windows import levelled
 
 WINDOW_SECONDS = 20
 WAV_BYTES_A_SECOND = 2 * SAMPLE_RATE

@@ -1,4 +1,4 @@
-// One call's connection, which outlives a socket that drops. docs/call-protocol.md describes the messages.
+// One call's connection, which outlives a socket that drops. docs/devices/call-protocol.md describes the messages.
 const CONNECT_MS = 15000;
 const RETRY_MS = [300, 1000, 3000, 6000, 10000];
 // A socket that drops sooner counts as one more failure, so that a flapping network is not tried for ever.

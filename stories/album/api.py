@@ -13,11 +13,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import photos, uploads
 from core.access import Purpose, Scope, access_elder
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Person, Shape
 from core.errors import NotFound
+from core.media import photos, uploads
 from memory.graph import reading as graph
 from stories.album import keeping, models, reading
 

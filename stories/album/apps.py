@@ -7,9 +7,10 @@ class AlbumConfig(AppConfig):
     name = "stories.album"
 
     def ready(self) -> None:
-        from core import keepers, schedule
-        from stories import arranging
+        from core.custody import keepers
+        from core.work import schedule
         from stories.album import keeper, keeping
+        from stories.threads import arranging
 
         keepers.registered.append(keeper)
         arranging.on_merge.append(keeping.follow_merge)

@@ -11,8 +11,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, clock, conversations, ledger, photos
+from core import audit, clock
 from core.access import Purpose, Scope, locked, refresh_live_calls
+from core.custody import ledger
+from core.media import photos
+from core.sources import conversations
 from memory.graph import reading as graph
 from stories import reading as stories
 from stories.album import reading

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from core import photos, uploads
 from core.access import Purpose, Scope
+from core.media import photos, uploads
 from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
 from stories.album import keeping, reading

@@ -7,8 +7,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.shapes import Body, Person, Shape, Sourced
-from stories import differences, models, questions, reading
-from stories.outline import outline
+from stories import models, reading
+from stories.prose import differences
+from stories.prose.outline import outline
+from stories.threads import questions
 
 MAX_SENTENCES = 2000
 

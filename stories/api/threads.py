@@ -15,10 +15,12 @@ from core.access import Purpose, Scope, access_elder, access_owner_of
 from core.api.base import ApiView, operation
 from core.api.errors import Refusal, stale
 from core.errors import Stale
-from stories import arranging, polish, reading, review
+from stories import reading, review
 from stories.api import shapes
+from stories.life.timeline import timeline
 from stories.models import StoryThread
-from stories.timeline import timeline
+from stories.prose import polish
+from stories.threads import arranging
 
 DETAIL = shapes.StoryThreadDetail
 ETAG = OpenApiParameter("ETag", str, "header", description="Send it back as If-Match.", response=[200, 201])

@@ -8,11 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core import photos
 from core.access import Purpose, Scope, access_elder
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Shape
 from core.errors import NotFound
+from core.media import photos
 from core.models import Elder
 from stories.books import arranging, editions, errors, holdings, models, serving
 from stories.books.plan import plan

@@ -5,7 +5,9 @@ class BooksConfig(AppConfig):
     name = "stories.books"
 
     def ready(self) -> None:
-        from core import access, jobs, keepers, schedule
+        from core import access
+        from core.custody import keepers
+        from core.work import jobs, schedule
         from stories.books import building, editions, keeper
 
         keepers.registered.append(keeper)

@@ -7,10 +7,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core import audit, conversations
+from core import audit
 from core.access import Purpose, Scope, locked
 from core.errors import Forbidden
 from core.models import Row
+from core.sources import conversations
 from stories.books.models import Entry
 from stories.books.plan import Plan, confirmed, plan, printable_photos
 

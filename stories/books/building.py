@@ -14,7 +14,7 @@ from django.db.models.fields.files import FieldFile
 from core.access import COMPANION, Purpose, access_elder
 from core.errors import Forbidden, NotFound
 from core.models import Job
-from providers import programs, typesetter
+from providers.machine import programs, typesetter
 from stories.books import arranging, editions, holdings
 from stories.books.errors import Fault, NotMade
 from stories.books.formats import epub, pdf, word

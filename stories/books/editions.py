@@ -8,11 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.fields.files import FieldFile
 
-from core import audit, jobs, photos
+from core import audit
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
+from core.media import photos
 from core.models import Elder, Job, Role, User
-from core.schedule import in_batches
+from core.work import jobs
+from core.work.schedule import in_batches
 from stories.books import arranging, holdings
 from stories.books.errors import Fault, explain
 from stories.books.formats import CONTENT_TYPES

@@ -11,7 +11,7 @@ from django.utils import translation
 
 from core import clock
 from core.access import Scope
-from core.overlays import SPAN_DETAILS
+from core.sources.overlays import SPAN_DETAILS
 from memory.graph import reading as graph
 from providers.ports import Language
 from providers.text import in_script

@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 
 from core.access import Scope
 from core.errors import NotFound
-from stories import dating, reading
+from stories import reading
 from stories.album import reading as album
 from stories.album.models import Photo
 from stories.books.models import STAGES, UNPLACED, Book, Chapter, Entry
+from stories.life import dating
 from stories.models import PolishedSentence, StoryRevision, StorySentence, StoryThread
 
 LAST = 10**6

@@ -9,10 +9,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core import audit, conversations, ledger, photos
+from core import audit
 from core.access import Purpose, Scope, locked
+from core.custody import ledger
 from core.errors import Forbidden, NotFound
+from core.media import photos
 from core.models import Span
+from core.sources import conversations
 from memory.observations.intake import masked
 from stories import reading
 from stories.family import sharing

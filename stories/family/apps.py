@@ -5,9 +5,9 @@ class FamilyConfig(AppConfig):
     name = "stories.family"
 
     def ready(self) -> None:
-        from core import keepers
-        from stories import arranging
+        from core.custody import keepers
         from stories.family import keeper
+        from stories.threads import arranging
 
         # Ahead of the stories' own, which deletes threads and would leave their photos' files behind.
         keepers.registered.insert(0, keeper)

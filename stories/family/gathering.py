@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from core.access import Scope
 from memory.ranking.terms import keywords
 from memory.times import find_times
-from stories import dating
 from stories.family import additions, events, sharing
 from stories.family.sharing import Shared
 from stories.lexicon import lexicon_for
+from stories.life import dating
 from stories.models import StoryThread
 
 UNDATED = "undated"

@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from core import photos
 from core.access import Scope
+from core.media import photos
 from core.models import Elder, Span
 from memory.ranking.terms import keywords
 from stories.family import additions

@@ -8,8 +8,9 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from core import audit, ledger
+from core import audit
 from core.access import Purpose, Scope, access_elder, accesses, elders_of, locked
+from core.custody import ledger
 from core.errors import NotFound
 from core.models import Elder, Family, Role
 from stories import reading

@@ -9,9 +9,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from core import photos
 from core.access import Purpose, Scope
 from core.errors import Forbidden
+from core.media import photos
 from core.portal.pages import FORM, elder_page, go, show
 from core.portal.refusals import posted, shown_on
 from stories import reading

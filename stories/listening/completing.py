@@ -10,13 +10,15 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from core import audit, conversations, overlays
+from core import audit
 from core.access import Purpose, Scope, locked
 from core.models import Span, Turn
-from stories import reading, review, tidying
+from core.sources import conversations, overlays
+from stories import reading, review
 from stories.listening import takes
 from stories.models import StoryRevision, StoryThread
-from stories.revisions import Cited, add_revision, stored_sentences
+from stories.prose import tidying
+from stories.prose.revisions import Cited, add_revision, stored_sentences
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from core import audit, clock, ledger, site
+from core import audit, clock, site
 from core.access import COMPANION, PURPOSES, Purpose, Scope, access_elder, locked, refresh_live_calls
+from core.custody import ledger
 from core.errors import Forbidden, NotFound
 from core.models import Consent
 from core.portal.pages import opens_only_here

@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from core.errors import NotFound, Throttled
+from core.people.throttle import Limit, client_address
 from core.portal.pages import View
-from core.throttle import Limit, client_address
 from stories.listening import links, sound
 
 # A family at one table shares an address, and a phone asks again at every seek.

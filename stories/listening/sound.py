@@ -9,11 +9,11 @@ import numpy as np
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse
 
-from core import playback
 from core.errors import NotFound
+from core.media import playback
 from core.models import Turn
-from providers import audio
 from providers.ports import Unreadable
+from providers.sound import audio
 
 RATE = 24_000
 # Constant, so that a phone can tell from a time which bytes to ask for.

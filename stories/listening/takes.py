@@ -9,12 +9,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from core import overlays
 from core.access import Scope
 from core.models import Span, Speaker, Turn
+from core.sources import overlays
 from providers.text import fold
-from stories import reading, tidying
+from stories import reading
 from stories.models import StoryRevision, StorySentence
+from stories.prose import tidying
 
 _UNCITED = re.compile(f"[^{overlays.HIDDEN}\\s，,。.！!？?][^{overlays.HIDDEN}]*")
 

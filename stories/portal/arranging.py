@@ -14,9 +14,10 @@ from core.access import Purpose, Scope
 from core.errors import Stale
 from core.portal.pages import FORM, elder_page, go, show
 from core.portal.refusals import posted, shown_on
-from stories import arranging, matching, reading, review
+from stories import reading, review
 from stories.models import MAX_REASON, MAX_TITLE, StoryThread
 from stories.portal.editor import version_in
+from stories.threads import arranging, matching
 
 
 class Settings(forms.Form):

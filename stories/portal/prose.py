@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core import overlays
+from core.sources import overlays
 from stories.lexicon import has
 from stories.models import PolishedSentence, StorySentence
 

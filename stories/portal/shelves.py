@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from core.access import Purpose, Scope
 from core.portal.pages import elder_page, show
 from stories import reading
+from stories.life.timeline import timeline
 from stories.models import StoryRevision, StoryThread
-from stories.timeline import timeline
 
 PAGE_SIZE = 20
 FIRST_FEW = 6

@@ -11,12 +11,14 @@ from django.utils.translation import gettext_lazy
 from core.access import Purpose, Scope
 from core.errors import NotFound, Stale
 from core.portal.pages import CHANGE, FORM, elder_page, go, show
-from stories import differences, polish, questions, reading, review
+from stories import reading, review
 from stories.models import MAX_SENTENCE, MAX_TITLE, StoryThread
-from stories.outline import outline
 from stories.portal import prose
 from stories.portal.editor import Draft, version_in
-from stories.revisions import Status
+from stories.prose import differences, polish
+from stories.prose.outline import outline
+from stories.prose.revisions import Status
+from stories.threads import questions
 
 FEELINGS = {
     "glad": gettext_lazy("Glad"),

@@ -8,8 +8,9 @@ from django.db import models
 from django.utils import translation
 
 from companion.safety.models import Alert
-from core import jobs, tables
+from core.custody import tables
 from core.models import Elder, Job
+from core.work import jobs
 from tests.portal.family import settled_family
 from tests.support.ops import page_of, walk
 

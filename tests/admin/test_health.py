@@ -7,12 +7,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from prometheus_client.parser import text_string_to_metric_families
 
-from companion import intake
+from companion.calling import intake
 from companion.models import ExtractionRun
-from core import clock, conversations, jobs, tracing
+from core import clock
 from core.models import Job, Speaker
+from core.sources import conversations
 from core.usage import meter
 from core.usage.meter import Metric
+from core.work import jobs, tracing
 from memory.viking import status
 from providers.ports import Unavailable, Unreadable
 from tests.admin.test_operations import staff_who_may

@@ -1,8 +1,8 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core import long_lists
 from core.models import AuditEvent
+from core.queries import long_lists
 from tests.support.factories import ElderFactory, UserFactory
 
 

@@ -2,8 +2,9 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
 from companion.models import ExtractionRun
-from core import api_tokens, jobs
 from core.models import AuditEvent, Job, User
+from core.people import api_tokens
+from core.work import jobs
 from tests.support.factories import UserFactory, talk
 
 

@@ -5,9 +5,10 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 
 from companion.models import ContextSnapshot, DeclinedTopic, ExtractionRun, SummarySentence
-from core import accounts, jobs
 from core.access import Purpose, access_elder
 from core.models import Access, ApiToken, Consent, Derived, Invitation, Mark, Membership, Recording, Span, Turn
+from core.people import accounts
+from core.work import jobs
 from memory import review
 from stories.models import StoryRevision
 from tests.support.factories import PASSWORD, ElderFactory, caregiver, remembered, talk, told

@@ -9,8 +9,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from config.backup import reapplying
-from core import clock, consents, ledger
+from core import clock, consents
 from core.access import Purpose, access_elder
+from core.custody import ledger
 from core.errors import Forbidden
 from core.models import Mark, Role
 from core.support import grants

@@ -9,15 +9,16 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.db import OperationalError
 
-from companion import intake
-from companion.calls import Call
+from companion.calling import intake
+from companion.calling.calls import Call
 from companion.safety.models import Alert
 from companion.safety.second_opinion import SCREENING
 from companion.voice.partner import Utterance
-from core import clock, jobs, tracing
+from core import clock
 from core.models import Turn
 from core.usage import meter, saving
 from core.usage.models import Quota, Spending, Tally
+from core.work import jobs, tracing
 from opsconfig.releases import persona_for
 from providers import metering, registry
 from providers.ports import Message, ProviderError

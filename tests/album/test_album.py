@@ -9,15 +9,19 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from core import clock, consents, jobs, personal_data, retraction
+from core import clock, consents
 from core.archive import loading, writing
+from core.custody import personal_data
 from core.models import Role, Turn
+from core.sources import retraction
+from core.work import jobs
 from memory import changes
 from memory.graph import growing, linking, merging, renaming
 from memory.graph import reading as graph
-from stories import approval, arranging
+from stories import approval
 from stories.album import keeping, reading
 from stories.album.models import PersonPhoto, Photo
+from stories.threads import arranging
 from tests.api.clients import bearer
 from tests.portal.family import scope_of, url
 from tests.support.factories import ElderFactory, caregiver, companion_scope, talk, told

@@ -7,8 +7,8 @@ from django.core.management import call_command
 from django.test import Client
 
 from config.demo import VOICE_JOB
-from core import jobs
 from core.models import Elder, User
+from core.work import jobs
 from providers import registry
 from providers.ports import SAMPLE_RATE, Speech
 from stories import reading

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.utils import translation
 from PIL import Image, ImageCms
 
-from core import photos
+from core.media import photos
 from stories.album.keeping import picture_in
 
 # Red beside blue, to be turned a quarter clockwise, with a camera's name and a place. Written by libheif.

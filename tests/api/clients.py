@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from django.test import Client
 
-from core import api_tokens, clock, tokens
+from core import clock
+from core.people import api_tokens, tokens
 from devices.models import Device
 
 

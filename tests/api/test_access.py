@@ -8,9 +8,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from core import api_tokens, clock
+from core import clock
 from core.api.schema import document
 from core.models import Access, AuditEvent, Role
+from core.people import api_tokens
 from tests.api.clients import Caller, bearer, device
 from tests.support import furnishings
 from tests.support.factories import ElderFactory, UserFactory, caregiver, remembered, talk, told, voiced

@@ -6,9 +6,11 @@ from companion.brief import selector
 from companion.replies import prompting
 from companion.replies.call import Call
 from companion.replies.moment import Moment
-from core import consents, conversations, jobs
+from core import consents
 from core.access import Purpose, access_elder
 from core.models import Consent, Conversation, Elder, Turn
+from core.sources import conversations
+from core.work import jobs
 from devices import identity, pairing
 from devices.models import Device
 from memory.models import Memory

@@ -2,9 +2,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core import accounts, api_tokens, audit, clock, conversations, elders
+from core import audit, clock
 from core.access import Purpose, access_elder
 from core.models import Speaker
+from core.people import accounts, api_tokens, elders
+from core.sources import conversations
 from stories import review
 from tests.api.clients import device
 from tests.support.factories import caregiver, remembered, talk, told

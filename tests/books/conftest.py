@@ -8,10 +8,11 @@ import pytest
 from lxml import etree
 from PIL import Image
 
-from core import jobs, recordings
 from core.access import Purpose, access_elder
 from core.models import Job, Turn
-from providers import opus
+from core.sources import recordings
+from core.work import jobs
+from providers.sound import opus
 from stories import review
 from stories.album import keeping
 from stories.books import editions

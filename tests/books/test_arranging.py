@@ -2,9 +2,9 @@
 
 import pytest
 
-from stories import arranging as stories
 from stories.books.people import named_in
 from stories.books.punctuation import paragraph
+from stories.threads import arranging as stories
 from tests.api.clients import bearer
 from tests.support.factories import ElderFactory, told
 

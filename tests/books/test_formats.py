@@ -16,8 +16,8 @@ from PIL import Image
 from core import consents
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Elder
-from core.retraction import Passage, retract, seal
-from providers import programs, typesetter
+from core.sources.retraction import Passage, retract, seal
+from providers.machine import programs, typesetter
 from stories import approval
 from stories.books import arranging
 from stories.books.models import Edition

@@ -2,11 +2,12 @@
 
 import pytest
 
-from core import consents, personal_data
+from core import consents
 from core.access import COMPANION, Purpose, access_elder
+from core.custody import personal_data
 from core.models import Role
-from core.retraction import Passage, retract, seal
-from providers import typesetter
+from core.sources.retraction import Passage, retract, seal
+from providers.machine import typesetter
 from stories import approval, review
 from stories.album import keeping
 from stories.books import editions

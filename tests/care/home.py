@@ -6,10 +6,11 @@ from uuid import uuid4
 from django.urls import reverse
 
 from companion.safety.models import Alert
-from core import clock, invitations, wards
+from core import clock
 from core.access import Purpose, access_elder
 from core.models import Membership, Ward
 from core.notifications.models import Notice
+from core.people import invitations, wards
 from tests.support.factories import ElderFactory, OrganisationFactory, UserFactory, caregiver
 
 

@@ -10,11 +10,13 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import translation
 
-from core import conversations, jobs, personal_data, retraction
 from core.access import Purpose, access_elder
 from core.archive import loading
+from core.custody import personal_data
 from core.models import Elder, Membership, Recording
-from core.retraction import Passage
+from core.sources import conversations, retraction
+from core.sources.retraction import Passage
+from core.work import jobs
 from memory.models import Memory
 from tests.portal.family import settled_family, url
 from tests.support.factories import ElderFactory, OrganisationFactory, UserFactory, companion_scope, talk, voiced

@@ -8,9 +8,11 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 
-from core import clock, jobs, personal_data, tables
+from core import clock
 from core.access import Purpose, access_elder
+from core.custody import personal_data, tables
 from core.models import Elder, Organisation, Recording, User, Visit
+from core.work import jobs
 from memory import changes
 from memory.models import Memory
 from memory.search.models import Entry, Layer

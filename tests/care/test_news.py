@@ -7,10 +7,13 @@ import pytest
 from django.test import Client
 
 from companion.care import letters, silence
-from core import clock, consents, elders, jobs, retraction
+from core import clock, consents
 from core.access import Purpose, access_elder
 from core.models import Role
 from core.notifications.models import Notice
+from core.people import elders
+from core.sources import retraction
+from core.work import jobs
 from tests.portal.family import paired, url
 from tests.support.factories import ElderFactory, caregiver, remembered, talk, told
 

@@ -6,9 +6,11 @@ from django.core.exceptions import ValidationError
 
 from companion.care import days, reminders, requests
 from companion.care.models import Reminder
-from core import clock, personal_data, retraction
+from core import clock
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.models import Role
+from core.sources import retraction
 from tests.support.factories import ElderFactory, caregiver
 
 MONDAY = datetime(2026, 3, 2, 10, tzinfo=ZoneInfo("Asia/Shanghai"))

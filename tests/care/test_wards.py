@@ -7,10 +7,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from core import clock, elders, invitations, personal_data, wards
+from core import clock
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.errors import NotFound
 from core.models import Membership, Organisation, Role
+from core.people import elders, invitations, wards
 from devices.models import Device
 from tests.care.home import alerted, care_home, resident
 from tests.portal.family import settled_family, url

@@ -1,10 +1,10 @@
 import pytest
 from asgiref.sync import async_to_sync
 
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.voice.partner import Utterance
-from core import jobs
 from core.access import Purpose, access_elder
+from core.work import jobs
 from opsconfig.releases import persona_for
 from tests.support.factories import ElderFactory
 from tests.support.openai_server import OpenAIServer

@@ -2,11 +2,15 @@ from datetime import timedelta
 
 import pytest
 
-from companion import intake, tasks
+from companion import tasks
+from companion.calling import intake
 from companion.models import ContextSnapshot
 from companion.voice.partner import CallEnded
-from core import clock, consents, conversations, jobs, personal_data
+from core import clock, consents
+from core.custody import personal_data
 from core.models import Consent, Conversation, Job, Turn
+from core.sources import conversations
+from core.work import jobs
 from memory import reading, review
 from memory.models import Memory
 from tests.support.database import everything_stored

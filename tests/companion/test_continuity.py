@@ -7,11 +7,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from companion import intake
 from companion.brief import selector
 from companion.brief.render import render
-from core import clock, conversations, elders, jobs
+from companion.calling import intake
+from core import clock
 from core.models import Conversation, Elder
+from core.people import elders
+from core.sources import conversations
+from core.work import jobs
 from memory import reading as memories
 from memory import review as memory_review
 from memory.models import Memory

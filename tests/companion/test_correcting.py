@@ -6,8 +6,8 @@ import pytest
 
 from companion.extraction import job
 from companion.models import ExtractionRun, SummarySentence
-from core import jobs
 from core.models import Job
+from core.work import jobs
 from memory import review
 from memory.models import Memory
 from stories import reading as stories

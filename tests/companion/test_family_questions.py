@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from companion.guide import family, listed
 from companion.voice.partner import Utterance
-from core import recordings
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Mark, Role, Turn
+from core.sources import recordings
 from tests.support.factories import ElderFactory, caregiver
 from tests.support.furnishings.guide import picture
 

@@ -7,8 +7,9 @@ from django.db import connection
 
 from companion.extraction.job import MODEL_ATTEMPTS
 from companion.models import ExtractionRun
-from core import consents, jobs
+from core import consents
 from core.models import Consent, Job, Span, Speaker, Turn
+from core.work import jobs
 from memory.models import Memory
 from stories.models import StorySentence
 from tests.support.database import everything_stored

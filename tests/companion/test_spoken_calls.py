@@ -3,14 +3,15 @@
 import pytest
 from channels.db import database_sync_to_async as db
 
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.voice.line import Ending, Manner, State
 from companion.voice.partner import Utterance
 from core import consents
 from core.access import refresh_live_calls
 from core.models import Consent, Conversation, Recording, Turn
 from opsconfig.releases import persona_for
-from providers import audio, registry
+from providers import registry
+from providers.sound import audio
 from tests.support.factories import ElderFactory
 from tests.voice import fakes
 from tests.voice.fakes import LATHE, LOUDER, MASTER, ScriptedCall, silence, sound, until

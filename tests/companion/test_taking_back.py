@@ -7,9 +7,13 @@ import pytest
 
 from companion import boundaries
 from companion.models import ContextSnapshot
-from core import consents, conversations, elders, jobs, personal_data
+from core import consents
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.models import Consent, Turn
+from core.people import elders
+from core.sources import conversations
+from core.work import jobs
 from memory import reading as memories
 from memory import review as memory_review
 from memory.expiry import lapses_at

@@ -1,1 +1,1 @@
-"""What keeps programs working and stored data opening. See docs/compatibility.md."""
+"""What keeps programs working and stored data opening. See docs/developers/compatibility.md."""

@@ -7,18 +7,19 @@ from asgiref.sync import async_to_sync
 from django.db.models import F
 from django.test import Client
 
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.voice.partner import Utterance
-from core import api_tokens, jobs, tokens
 from core.access import Purpose, access_elder
 from core.models import Conversation
+from core.people import api_tokens, tokens
+from core.work import jobs
 from devices.models import Device
 from memory.models import Memory
 from opsconfig.releases import persona_for
 from stories import review
 from stories.listening import links
 from stories.models import StoryThread
-from stories.revisions import stored_sentences
+from stories.prose.revisions import stored_sentences
 from tests.compatibility.padding import pad
 from tests.listening.test_links import give_voice
 from tests.portal.family import settled_family, url

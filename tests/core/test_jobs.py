@@ -5,8 +5,9 @@ import pytest
 import redis
 from django.db import connection, transaction
 
-from core import clock, jobs, tasks
+from core import clock, tasks
 from core.models import Job
+from core.work import jobs
 from tests.support.factories import ElderFactory
 
 

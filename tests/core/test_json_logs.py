@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from core import jobs
 from core.logs import JsonFormatter
+from core.work import jobs
 from tests.portal.family import url
 
 

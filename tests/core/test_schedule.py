@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from core import clock, schedule
+from core import clock
 from core.models import Elder
+from core.work import schedule
 from tests.support.factories import ElderFactory
 
 DAY = 24 * 3600

@@ -5,11 +5,12 @@ from django.core.files.base import ContentFile
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import IntegrityError, transaction
 
-from core import conversations, overlays, personal_data
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.errors import Forbidden, NotFound
 from core.models import Mark, Recording, Role, Speaker, Turn
-from core.retraction import Passage, retract, seal
+from core.sources import conversations, overlays
+from core.sources.retraction import Passage, retract, seal
 from memory import reading as memories
 from memory import review as memory_review
 from stories import reading as stories

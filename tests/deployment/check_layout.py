@@ -24,10 +24,11 @@ from websockets.sync.client import connect
 from companion.imports.models import Import
 from config.backup import media
 from config.cli import backend
-from core import api_tokens, ledger, personal_data
 from core.access import Purpose, access_elder
+from core.custody import ledger, personal_data
 from core.models import Speaker, Turn
 from core.notifications import contacts, details
+from core.people import api_tokens
 from devices import pairing
 from memory.models import Memory
 from tests.deployment.drill import PRINT_CONTENTS, contents
@@ -56,7 +57,7 @@ def layout(tmp_path_factory, django_db_blocker):
         ]
         layout.webs = [layout.start_web(port, "--drain", str(DRAIN_SECONDS)) for port in layout.web_ports]
         bucket = {
-            "BACKEND": "core.bucket.Bucket",
+            "BACKEND": "core.media.bucket.Bucket",
             "OPTIONS": {"bucket_name": "weilu", "location": "live", **layout.store},
         }
         storages = {

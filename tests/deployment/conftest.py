@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from config.cli import backend
-from core import ledger
+from core.custody import ledger
 from core.models import Consent
 from core.notifications import vault
 from core.notifications.models import Channel, Contact

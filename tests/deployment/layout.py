@@ -15,9 +15,9 @@ import psycopg
 
 from config.embedded.account import service_account, unprivileged
 from config.embedded.programs import client_program
-from core.bucket import Bucket
-from providers import programs
-from providers.folders import cache_dir
+from core.media.bucket import Bucket
+from providers.machine import programs
+from providers.machine.folders import cache_dir
 from tests.launcher.installation import CHECKOUT, Installation, eventually
 
 LOOPBACK = "127.0.0.1"

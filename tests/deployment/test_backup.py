@@ -15,8 +15,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from config.backup import aside, container, making, media, reapplying, target
 from config.cli import backend
 from config.home import SetupError
-from core import files, ledger, personal_data
 from core.access import Purpose, access_elder
+from core.custody import ledger, personal_data
+from core.media import files
 from core.models import DoomedFile, Elder, LedgerEntry, Recording, Turn
 from tests.deployment.drill import PRINT_CONTENTS, contents
 from tests.launcher.installation import Installation

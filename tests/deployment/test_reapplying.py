@@ -16,11 +16,15 @@ from companion.imports import undoing
 from companion.privacy import choices, moving, wishes
 from companion.privacy.models import Wish
 from config.backup import media, reapplying
-from core import api_tokens, clock, consents, invitations, jobs, ledger, personal_data, retraction, wards
+from core import clock, consents
 from core.access import COMPANION, Purpose, access_elder
+from core.custody import ledger, personal_data
 from core.models import Access, Consent, Elder, Mark, Membership, Turn, Ward
 from core.notifications import contacts
+from core.people import api_tokens, invitations, wards
+from core.sources import retraction
 from core.support import grants
+from core.work import jobs
 from devices import pairing
 from memory import forgetting
 from memory.models import Memory

@@ -14,7 +14,7 @@ from django.db import connection
 from config.embedded.web import MAX_MESSAGE_BYTES
 from core.access import Purpose, access_elder
 from devices import pairing
-from providers.audio import to_wav
+from providers.sound.audio import to_wav
 from tests.support import browser, speech
 from tests.support.browser import page  # noqa: F401
 from tests.support.call_client import Tablet

@@ -7,10 +7,12 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from core import clock, personal_data, tokens
+from core import clock
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.errors import Forbidden, NotFound, Throttled
 from core.models import AuditEvent, Role
+from core.people import tokens
 from devices import health, identity, pairing
 from devices.browser.binding import binding
 from devices.models import Device

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from companion.voice.line import ready_tone
 from companion.voice.partner import MAX_TYPED_CHARACTERS
 from config.embedded.web import MAX_MESSAGE_BYTES
-from core import personal_data
+from core.custody import personal_data
 from core.models import Conversation, Speaker, Turn
 from devices import pairing
 from devices.browser import wire

@@ -9,16 +9,17 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import translation
 
-from core import clock, jobs
+from core import clock
 from core.models import Job
+from core.work import jobs
 from devices.models import Device
 from opsconfig.evaluation import baseline, capabilities, figures, gate, lineup, runs, suite
 from opsconfig.evaluation.judges import judged
 from opsconfig.evaluation.models import Listening, Run, Take
 from opsconfig.evaluation.record import Exchange
 from opsconfig.models import Release
-from providers import opus
 from providers.doctor import Check
+from providers.sound import opus
 from tests.evaluation.conftest import drafted
 from tests.evaluation.passes import passed
 from tests.support import speech

@@ -9,14 +9,15 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from core import jobs
 from core.models import Elder, Job, Organisation, User
 from core.notifications.models import Delivery
+from core.work import jobs
 from opsconfig.evaluation import gate, runs, suite
 from opsconfig.evaluation.models import Run, Take
 from opsconfig.evaluation.playing import cast
 from opsconfig.evaluation.record import Mark
-from providers import audio, registry
+from providers import registry
+from providers.sound import audio
 from tests.evaluation.conftest import answering, drafted
 from tests.support.openai_server import Reply
 from tests.support.realtime_servers import Server

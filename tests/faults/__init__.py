@@ -1,1 +1,1 @@
-"""The fault run: a real `weilu up` is hurt again and again under live calls. See docs/faults.md."""
+"""The fault run: a real `weilu up` is hurt again and again under live calls. See docs/developers/faults.md."""

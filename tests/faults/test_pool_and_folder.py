@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 from psycopg_pool import PoolTimeout
 
 from core.database.base import Pool
-from core.folder import Folder
+from core.media.folder import Folder
 
 A_DAY = 24 * 3600
 

@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 
-from core import api_tokens, clock, tokens
+from core import clock
 from core.api.schema import document
 from core.models import Access
+from core.people import api_tokens, tokens
 from core.roster import drafts
 from devices.models import Device
 from stories.models import StorySentence, StoryThread

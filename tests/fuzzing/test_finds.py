@@ -8,7 +8,7 @@ from django.utils import translation
 
 from companion.imports import lines
 from companion.imports.readers import reading
-from companion.replies.intents import detect
+from companion.replies.hearing.intents import detect
 from companion.safety.detection.detector import is_emergency
 from core.archive import TABLES, loading
 from core.roster.reader import files, shapes

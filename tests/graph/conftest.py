@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
-from core import jobs
 from core.access import Purpose, access_elder
+from core.work import jobs
 from memory import changes
 from memory.graph import reading
 from tests.api.clients import bearer

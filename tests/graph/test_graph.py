@@ -7,8 +7,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core import clock, consents, jobs, personal_data, retraction
+from core import clock, consents
 from core.access import Purpose, access_elder
+from core.custody import personal_data
+from core.sources import retraction
+from core.work import jobs
 from memory import forgetting, review
 from memory.graph import aliases, reading, renaming, things, upkeep
 from memory.graph.models import Entity, Evidence, ProfileSentence, Snapshot

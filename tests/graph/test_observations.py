@@ -8,8 +8,10 @@ from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from PIL import Image
 
-from core import clock, consents, photos, retraction
+from core import clock, consents
+from core.media import photos
 from core.models import Elder, Role
+from core.sources import retraction
 from memory import forgetting
 from memory.graph.models import Entity
 from memory.models import Memory

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core import overlays
+from core.sources import overlays
 from memory.graph import aliases
 from memory.graph.profile import reading as profile
 from stories.models import StorySentence

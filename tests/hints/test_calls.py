@@ -7,11 +7,11 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async
 
-from companion.calls import Call
+from companion.calling.calls import Call
+from companion.calling.relaying import engine_for
 from companion.hints import ledger
 from companion.hints.cues import Cue
 from companion.hints.models import Fate, Hint, Trigger
-from companion.relaying import engine_for
 from companion.voice.line import Caption, Ending, State
 from companion.voice.partner import Utterance
 from companion.voice.setup import Setup

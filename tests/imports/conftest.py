@@ -5,8 +5,8 @@ import pytest
 from django.test import Client
 
 from companion.imports import life
-from core import jobs
 from core.access import Purpose, access_elder
+from core.work import jobs
 
 LONG_AGO = datetime(2015, 6, 1, 2, tzinfo=UTC)
 

@@ -7,16 +7,19 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 
-from companion import intake
+from companion.calling import intake
 from companion.care.models import Reminder
 from companion.imports import life, originals, staging, transcripts, undoing
 from companion.imports.models import Import
 from companion.privacy import hearing, wishes
 from companion.privacy.models import Wish
 from companion.safety.models import Alert
-from core import clock, consents, conversations, jobs, personal_data
+from core import clock, consents
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.models import Conversation, Job, Speaker, Turn
+from core.sources import conversations
+from core.work import jobs
 from memory import reading
 from stories import reading as stories
 from tests.imports.samples import A1, LINE_PHONE, TIMED, UNTIMED, word

@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 
 from companion.imports import transcripts
 from companion.imports.models import Import
-from core import jobs
 from core.models import Role, Speaker, Turn
+from core.work import jobs
 from tests.api.clients import bearer, error_of
 from tests.imports.samples import A1, A2, Q1, TIMED, UNTIMED
 from tests.portal.family import url

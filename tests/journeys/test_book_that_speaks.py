@@ -8,8 +8,8 @@ import zxingcpp
 from playwright.sync_api import expect
 
 from companion.imports.audio.uploading import PIECE_BYTES
-from providers import audio
 from providers.ports import SAMPLE_RATE
+from providers.sound import audio
 from tests.journeys.test_first_story import PATIENCE_MS, sign_up_and_add_her_mother
 from tests.launcher.installation import eventually
 from tests.support import speech

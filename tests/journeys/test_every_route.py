@@ -11,8 +11,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from core import api_tokens, tokens
 from core.models import Attempt, Consent, Elder, User
+from core.people import api_tokens, tokens
 from devices import routing
 from devices.models import Device
 from tests.portal.family import settled_family

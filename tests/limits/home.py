@@ -7,8 +7,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from PIL import Image
 
-from core import clock, tokens
+from core import clock
 from core.access import Purpose, access_elder
+from core.people import tokens
 from tests.api.clients import Caller, bearer, device
 from tests.support.factories import told
 

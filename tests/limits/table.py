@@ -1,4 +1,4 @@
-"""The table in docs/limits.md, and the trials of its rows."""
+"""The table in docs/ops/limits.md, and the trials of its rows."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from pkgutil import resolve_name
 
-from core.throttle import Limit
+from core.people.throttle import Limit
 
 KB, MB, GB = 2**10, 2**20, 2**30
 _UNITS = {"KB": KB, "MB": MB, "GB": GB, "million": 10**6, "minutes": 60, "hours": 3600}
@@ -24,7 +24,7 @@ class Row:
 
 
 def rows():
-    for line in (Path(__file__).parents[2] / "docs/limits.md").read_text().splitlines():
+    for line in (Path(__file__).parents[2] / "docs/ops/limits.md").read_text().splitlines():
         cells = [cell.strip() for cell in line.strip("|").split("|")]
         if len(cells) == 5 and cells[0] not in ("Area", "---"):
             number, count, period, unit = _FIGURE.match(cells[2]).groups()

@@ -6,15 +6,19 @@ import numpy as np
 import pytest
 from django.test import Client
 
-from core import consents, conversations, elders, personal_data, recordings, retraction
+from core import consents
+from core.custody import personal_data
 from core.logs import DiscreetFormatter
 from core.models import Mark, Role, Speaker
+from core.people import elders
+from core.sources import conversations, recordings, retraction
 from core.support import grants
-from providers import audio, opus
-from stories import approval, arranging, reading, review
+from providers.sound import audio, opus
+from stories import approval, reading, review
 from stories.listening import links, public
 from stories.models import StoryThread
-from stories.revisions import Cited, add_revision, stored_sentences
+from stories.prose.revisions import Cited, add_revision, stored_sentences
+from stories.threads import arranging
 from tests.api.clients import bearer
 from tests.portal.family import scope_of, url
 from tests.support.factories import UserFactory, caregiver, companion_scope, talk, told, whole

@@ -8,8 +8,9 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core import clock, elders
+from core import clock
 from core.models import Turn
+from core.people import elders
 from memory import expiry, history, keys, reading, review
 from memory.models import MAX_CONTENT, Memory, Verdict
 from tests.memory.conftest import heard, known, learn, store

@@ -7,9 +7,11 @@ from functools import cached_property
 from django.urls import reverse
 
 from companion.models import ExtractionRun, SummarySentence
-from core import clock, conversations, invitations, tokens
+from core import clock
 from core.access import Purpose, access_elder
 from core.models import Access, Conversation, Elder, Role, Speaker, User
+from core.people import invitations, tokens
+from core.sources import conversations
 from devices.models import Device
 from memory import review as memory_review
 from memory.models import Memory

@@ -6,8 +6,8 @@ from django.test import Client
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
-from core import signin
 from core.models import Organisation, User
+from core.people import signin
 from core.portal.accounts import SIGNUPS
 from core.portal.passwords import RESETS_PER_ACCOUNT
 from tests.support.factories import PASSWORD, UserFactory
@@ -127,6 +127,6 @@ def test_error_pages_explain_themselves(client, monkeypatch):
     assertContains(client.post("/signup/", {"name": "芳" * 400_000}), "did not come through", status_code=400)
     without_token = Client(enforce_csrf_checks=True, headers={"accept-language": "en"})
     assertContains(without_token.post("/signin/"), "gone stale", status_code=403)
-    monkeypatch.setattr("core.accounts.signup_is_open", lambda: 1 / 0)
+    monkeypatch.setattr("core.people.accounts.signup_is_open", lambda: 1 / 0)
     client.raise_request_exception = False
     assertContains(client.get("/"), "went wrong on our side", status_code=500)

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from core import consents
 from core.models import Access, Role
-from stories.revisions import Cited, add_revision, stored_sentences
+from stories.prose.revisions import Cited, add_revision, stored_sentences
 from tests.portal.family import paired, scope_of, url, worked_through
 from tests.support import furnishings
 from tests.support.factories import ElderFactory, caregiver, remembered, talk, told, whole

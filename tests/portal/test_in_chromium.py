@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.models import Organisation, User
-from stories.revisions import stored_sentences
+from stories.prose.revisions import stored_sentences
 from tests.portal.family import LATHE, paired, url
 from tests.support.browser import chromium, watched_page  # noqa: F401
 from tests.support.factories import remembered, told

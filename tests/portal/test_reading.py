@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
 from companion.portal.views import PAGE_SIZE
-from core import clock, retraction
+from core import clock
+from core.sources import retraction
 from memory.models import Memory
 from tests.portal.family import url, worked_through
 from tests.support.factories import companion_scope, remembered, talk

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django_otp.oath import totp
 
-from core import api_tokens, second_factor
+from core.people import api_tokens, second_factor
 from tests.api.clients import Caller
 from tests.support.factories import PASSWORD
 

@@ -3,7 +3,7 @@ from pytest_django.asserts import assertContains, assertNotContains, assertRedir
 
 from core.models import Turn
 from stories import review
-from stories.revisions import Cited, add_revision, stored_sentences
+from stories.prose.revisions import Cited, add_revision, stored_sentences
 from tests.portal.family import scope_of, url
 from tests.support.factories import talk, told, whole
 

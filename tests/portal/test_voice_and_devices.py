@@ -2,11 +2,11 @@ import pytest
 from playwright.sync_api import expect
 
 from core.models import Access, Mark, Recording, Role
-from core.retraction import Passage, retract
+from core.sources.retraction import Passage, retract
 from devices import identity
 from devices.models import Device
 from opsconfig.releases import persona_for
-from stories.revisions import Cited, add_revision
+from stories.prose.revisions import Cited, add_revision
 from tests.api.clients import bearer
 from tests.portal.family import paired, scope_of, url
 from tests.support.browser import chromium, page  # noqa: F401

@@ -3,8 +3,11 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from core import clock, conversations, jobs, tokens
+from core import clock
 from core.access import Purpose, access_elder
+from core.people import tokens
+from core.sources import conversations
+from core.work import jobs
 from devices.browser.binding import binding
 from devices.browser.own import COOKIE
 from devices.models import Device

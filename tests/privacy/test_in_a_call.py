@@ -4,13 +4,14 @@ import json
 
 from django.db import transaction
 
-from companion import intake, subtitles
+from companion.calling import intake, subtitles
 from companion.models import DeclinedTopic
 from companion.privacy.models import Wish
 from companion.safety.models import Alert
-from core import audit, consents, jobs
+from core import audit, consents
 from core.access import COMPANION, Purpose, access_elder
 from core.models import AuditEvent, Speaker, Turn
+from core.work import jobs
 from memory import reading
 from opsconfig.releases import persona_for
 from tests.privacy.conftest import Tablet, after_the_undo_period, readable

@@ -10,10 +10,10 @@ import pytest
 from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from core import recordings
 from core.api.schema import document
 from core.archive import writing
 from core.models import Recording, Turn
+from core.sources import recordings
 from tests.api.clients import bearer
 from tests.portal.family import scope_of, settled_family
 from tests.privacy.conftest import Tablet, after_the_undo_period

@@ -3,9 +3,10 @@
 import pytest
 
 from companion.safety.models import Alert
-from core import consents, jobs
+from core import consents
 from core.access import Purpose, access_elder
 from core.models import Access, Recording, Role, Turn
+from core.work import jobs
 from tests.api.clients import bearer
 from tests.portal.family import url
 from tests.privacy.conftest import after_the_undo_period, readable

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from companion import intake
+from companion.calling import intake
 from companion.privacy.requests import find_request
-from core import clock, overlays
+from core import clock
+from core.sources import overlays
 from providers.local.embedder import MiniLM
 from providers.ports import ProviderError
 from tests.support.factories import ElderFactory, companion_scope

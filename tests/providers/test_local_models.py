@@ -3,12 +3,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from providers import audio, registry
-from providers.hearing import Heard, letters
+from providers import registry
 from providers.local import catalogue, sensevoice, store
 from providers.local.whisper import Whisper
 from providers.ports import DETECTOR_FRAME, SAMPLE_RATE
-from providers.windows import speech_windows
+from providers.sound import audio
+from providers.sound.hearing import Heard, letters
+from providers.sound.windows import speech_windows
 from tests.support import speech
 
 TIME = np.arange(4 * SAMPLE_RATE) / SAMPLE_RATE

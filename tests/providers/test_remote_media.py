@@ -3,8 +3,9 @@ import asyncio
 import numpy as np
 import pytest
 
-from providers import audio, registry
+from providers import registry
 from providers.ports import SAMPLE_RATE, Unreadable
+from providers.sound import audio
 from tests.support import speech
 from tests.support.openai_server import Reply, vector
 from tests.voice.fakes import until

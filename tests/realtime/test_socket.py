@@ -13,9 +13,10 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from django.db import connection
 
-from core import consents, retraction
+from core import consents
 from core.access import Purpose, access_elder
 from core.models import Consent, Speaker, Turn
+from core.sources import retraction
 from devices import pairing
 from devices.simulator import audio as packets
 from devices.simulator import boot, session

@@ -7,8 +7,8 @@ import pytest
 
 from companion.imports import life
 from companion.imports.audio import marking
-from core import jobs
 from core.access import Purpose, access_elder
+from core.work import jobs
 from providers import registry
 from providers.ports import Recognition
 from tests.support.recordings import HER_VOICE, spoken, wav, with_pauses

@@ -10,7 +10,7 @@ from companion.imports.audio.models import Passage
 from core import consents
 from core.access import Purpose, access_elder
 from memory.models import Memory
-from providers import audio
+from providers.sound import audio
 from tests.api.clients import bearer
 from tests.portal.family import url
 from tests.support.recordings import HER_VOICE, HIS_VOICE

@@ -7,13 +7,16 @@ from companion.imports.audio import kind, pace, transcribing
 from companion.imports.audio.models import Passage
 from companion.imports.audio.sound import decoding
 from companion.imports.models import Import
-from core import consents, conversations, jobs, personal_data, recordings, retraction
+from core import consents
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.errors import NotFound
 from core.models import Elder, Job, SourceKind
+from core.sources import conversations, recordings, retraction
+from core.work import jobs
 from memory.models import Memory
-from providers import audio
 from providers.ports import SAMPLE_RATE, Recognition
+from providers.sound import audio
 from tests.support.factories import companion_scope
 from tests.support.recordings import encoded, silence, wav
 

@@ -12,7 +12,8 @@ from django.urls import reverse
 
 from companion.guide.models import FamilyQuestion
 from companion.models import ContextSnapshot, ExtractionRun
-from core import clock, jobs
+from core import clock
+from core.work import jobs
 from devices import calls
 from devices.browser.binding import binding
 from devices.browser.consumer import talk_socket

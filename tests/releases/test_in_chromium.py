@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from core import jobs
+from core.work import jobs
 from tests.releases.conftest import paired, running
 from tests.support.browser import DESKTOP, chromium, watched_page  # noqa: F401
 from tests.support.factories import PASSWORD

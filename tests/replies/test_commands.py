@@ -1,6 +1,6 @@
 import pytest
 
-from companion.replies.commands import find_commands
+from companion.replies.hearing.commands import find_commands
 from companion.replies.lexicon import parse
 from providers.ports import Message
 from tests.replies.calls import ScriptedChat, Talk

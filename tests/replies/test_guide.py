@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from companion.replies.cleaner import sentences
-from companion.replies.intents import Intent, detect
+from companion.replies.hearing.intents import Intent, detect
 from companion.replies.lexicon import parse
 from companion.replies.phrasebook import phrasebook
 from tests.replies.calls import ScriptedChat, Talk, questions

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from companion.replies.intents import Intent, detect
+from companion.replies.hearing.intents import Intent, detect
+from companion.replies.hearing.refusals import subject_of
 from companion.replies.lexicon import parse
-from companion.replies.refusals import subject_of
 
 LINES = tomllib.loads(Path(__file__).with_name("intents.toml").read_text("utf-8"))
 

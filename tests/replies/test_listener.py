@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.brief.types import Lead
-from companion.replies import moods
+from companion.replies.hearing import moods
 from companion.replies.lexicon import parse
 from companion.replies.phrasebook import phrasebook
 from providers.text import fold

@@ -12,9 +12,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from core import clock, consents, elders, personal_data
+from core import clock, consents
 from core.access import Purpose, access_elder, elders_of
+from core.custody import personal_data
 from core.models import Consent, Elder, Family, Membership, Turn, Ward
+from core.people import elders
 from core.roster import drafts, enrolling, undoing
 from core.roster.models import Listing, Roster
 from tests.api.clients import bearer, error_of

@@ -22,7 +22,7 @@ def managing(mother, daughter):
 
 @pytest.fixture
 def ring(mother, monkeypatch):
-    monkeypatch.setattr("companion.calls.RECEIPT_SECONDS", 0)
+    monkeypatch.setattr("companion.calling.calls.RECEIPT_SECONDS", 0)
     return lambda elder=mother, **options: Line(elder, **options)
 
 

@@ -16,7 +16,8 @@ from apprise.plugins import dingtalk, feishu, line, wecombot
 from django.db import connection
 from django.urls import reverse
 
-from core import clock, personal_data
+from core import clock
+from core.custody import personal_data
 from core.notifications import contacts, details, guard, messengers, notices, reach
 from core.notifications.models import Channel, Delivery, Failure, Notice
 from tests.safety.conftest import FALL, deliver

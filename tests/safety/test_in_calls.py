@@ -4,19 +4,21 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from companion import intake, subtitles
+from companion.calling import intake, subtitles
+from companion.calling.subtitles import Subtitle
 from companion.replies import prompting
 from companion.replies.call import Call
 from companion.replies.moment import Moment
 from companion.safety import alerts, reading
 from companion.safety.models import Alert, CrisisNumbers
-from companion.subtitles import Subtitle
 from companion.voice.partner import CallEnded
-from core import clock, conversations, personal_data
+from core import clock
 from core.access import COMPANION, Purpose, access_elder
+from core.custody import personal_data
 from core.models import Consent, Conversation, Elder, Role, Turn, User
 from core.notifications import contacts, keeper
 from core.notifications.models import Delivery, Notice
+from core.sources import conversations
 from opsconfig.releases import persona_for
 from tests.safety.conftest import ABUSE, FALL, deliver
 from tests.support.factories import ElderFactory, caregiver

@@ -1,8 +1,8 @@
 import pytest
 
-from companion import recalling
-from core import jobs
+from companion.calling import recalling
 from core.access import Purpose, access_elder
+from core.work import jobs
 from memory.search import indexing, talks
 from tests.support.factories import companion_scope
 

@@ -6,8 +6,8 @@ from django.db import connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import personal_data
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from memory.models import Memory
 from memory.ranking import index as indexes
 from memory.ranking.index import Index, packed

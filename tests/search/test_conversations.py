@@ -3,10 +3,12 @@ from datetime import datetime
 import pytest
 from django.core.exceptions import ValidationError
 
-from core import clock, consents, conversations, personal_data, retraction
+from core import clock, consents
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.models import Consent, Mark, Speaker
-from core.retraction import Passage
+from core.sources import conversations, retraction
+from core.sources.retraction import Passage
 from memory.search.asking import MAX_QUERY
 from memory.search.models import Entry
 from tests.search.conftest import index

@@ -3,13 +3,16 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from companion import boundaries, recalling
+from companion import boundaries
 from companion.brief.types import Budgets, Persona
+from companion.calling import recalling
 from companion.models import DeclinedTopic
-from core import clock, consents, jobs, retraction
+from core import clock, consents
 from core.access import Purpose, access_elder
 from core.models import Consent, Job
-from core.retraction import Passage
+from core.sources import retraction
+from core.sources.retraction import Passage
+from core.work import jobs
 from memory import changes, forgetting
 from memory.search import cache, indexing
 from memory.search.models import Article, Entry

@@ -3,9 +3,10 @@ from itertools import count
 
 import pytest
 
-from companion import intake
-from core import clock, jobs
+from companion.calling import intake
+from core import clock
 from core.access import COMPANION, Purpose, access_elder
+from core.work import jobs
 from stories import reading
 from tests.support.factories import companion_scope
 

@@ -7,9 +7,11 @@ from uuid import uuid4
 import pytest
 from django.db import transaction
 
-from companion import intake, subtitles
+from companion.calling import intake, subtitles
 from companion.summaries import summaries
-from core import clock, jobs, overlays
+from core import clock
+from core.sources import overlays
+from core.work import jobs
 from memory import reading as memories
 from opsconfig.releases import persona_for
 from stories import reading

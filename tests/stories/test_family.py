@@ -4,7 +4,8 @@ import pytest
 
 from companion.summaries import summaries
 from core.errors import Stale
-from stories import approval, arranging, keeper, reading, review, states
+from stories import approval, keeper, reading, review
+from stories.threads import arranging, states
 from tests.api.clients import bearer
 from tests.portal.family import url
 from tests.stories.tales import BOAT, BOAT_ENDS, BOAT_GOES_ON, FAIR

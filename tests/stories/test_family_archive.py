@@ -10,14 +10,19 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from core import consents, elders, personal_data, photos, retraction
+from core import consents
 from core.access import Purpose, access_elder
 from core.archive import loading, writing
+from core.custody import personal_data
+from core.media import photos
 from core.models import Access, Elder, Job, Turn
-from stories import arranging, reading, review
+from core.people import elders
+from core.sources import retraction
+from stories import reading, review
 from stories.family import additions, gathering, sharing
 from stories.family.models import Addition
 from stories.models import StoryThread
+from stories.threads import arranging
 from tests.api.clients import bearer
 from tests.portal.family import scope_of, url
 from tests.support.factories import ElderFactory, caregiver, companion_scope, told

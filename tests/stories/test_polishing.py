@@ -2,9 +2,11 @@
 
 import pytest
 
-from core import consents, jobs, retraction
+from core import consents
 from core.access import Purpose, access_elder
-from core.retraction import Passage
+from core.sources import retraction
+from core.sources.retraction import Passage
+from core.work import jobs
 from stories import reading
 from tests.portal.family import url
 from tests.support.factories import told

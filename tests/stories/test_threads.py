@@ -2,11 +2,13 @@
 
 import pytest
 
-from core import retraction
-from core.retraction import Passage
-from stories import coverage, questions, reading, review, states
+from core.sources import retraction
+from core.sources.retraction import Passage
+from stories import reading, review
+from stories.life import coverage
 from stories.models import StoryQuestion, StoryRevision
-from stories.revisions import Cited
+from stories.prose.revisions import Cited
+from stories.threads import questions, states
 from tests.stories.tales import BOAT, BOAT_ENDS, BOAT_GOES_ON, FAIR
 from tests.support.database import everything_stored
 

@@ -6,10 +6,11 @@ import pytest
 
 from companion.privacy.requests import find_request
 from core.models import Elder
-from stories import dating, differences
-from stories.correcting import corrections_in
-from stories.retelling import what_is_new
-from stories.tidying import tidy
+from stories.life import dating
+from stories.prose import differences
+from stories.prose.correcting import corrections_in
+from stories.prose.tidying import tidy
+from stories.threads.retelling import what_is_new
 
 
 @pytest.mark.parametrize(

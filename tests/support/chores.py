@@ -1,4 +1,4 @@
-from core import retention
+from core.custody import retention
 
 
 def enforce_retention():

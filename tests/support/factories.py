@@ -6,13 +6,13 @@ from django.db import transaction
 
 from companion.grounding.secrets import find_secrets
 from companion.safety.models import Usage
-from core import conversations, recordings
 from core.access import COMPANION, Purpose, access_elder
 from core.models import Access, Consent, Elder, Family, Membership, Organisation, Role, SourceKind, Speaker, User
+from core.sources import conversations, recordings
 from memory.models import HEALTH_CATEGORIES, Memory
-from providers import opus
+from providers.sound import opus
 from stories.models import StoryThread
-from stories.revisions import Cited, add_revision
+from stories.prose.revisions import Cited, add_revision
 
 PASSWORD = "warm-by-the-stove-7"
 

@@ -1,6 +1,6 @@
 import json
 
-from core import ledger
+from core.custody import ledger
 
 
 def ledgered():

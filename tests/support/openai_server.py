@@ -22,7 +22,7 @@ from unittest import mock
 import numpy as np
 
 from providers import registry
-from providers.audio import to_wav
+from providers.sound.audio import to_wav
 
 ROUTES = {
     "/v1/chat/completions": "chat",

@@ -8,8 +8,8 @@ import av
 import numpy as np
 import pysilk
 
-from providers import audio
 from providers.ports import SAMPLE_RATE
+from providers.sound import audio
 
 HER_VOICE, HIS_VOICE = "en-us+f3", "en-gb+m1"
 

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from providers import audio
 from providers.ports import SAMPLE_RATE
+from providers.sound import audio
 
 WALK = "我平常晚上喜欢出去散步"
 FACTORY_STORY = "我年轻的时候在工厂工作，负责修理机器。有一次机器坏了，我和师傅一起把它修好了。"

@@ -11,9 +11,11 @@ import pytest
 from django.db import transaction
 
 from companion.models import ExtractionRun
-from core import consents, personal_data, retraction
+from core import consents
 from core.access import Purpose, access_elder
+from core.custody import personal_data
 from core.models import Job
+from core.sources import retraction
 from memory import changes, review
 from memory.graph.profile import building
 from memory.viking import identities, recall, status

@@ -2,9 +2,10 @@
 
 import pytest
 
-from companion import recalling
-from core import consents, jobs
+from companion.calling import recalling
+from core import consents
 from core.access import Purpose, access_elder
+from core.work import jobs
 from memory import changes
 from memory.viking.recall import Search
 from tests.companion.conftest import Line

@@ -7,12 +7,15 @@ import pytest
 from django.conf import settings as django_settings
 from django.db import transaction
 
-from companion import intake
+from companion.calling import intake
 from companion.models import ExtractionRun
 from companion.privacy import moving
-from core import clock, consents, jobs, ledger, personal_data, retraction
+from core import clock, consents
 from core.access import Purpose, access_elder
+from core.custody import ledger, personal_data
 from core.models import Access, Elder, Job, Role, Speaker
+from core.sources import retraction
+from core.work import jobs
 from memory import changes, review
 from memory.graph.profile import building
 from memory.models import Memory

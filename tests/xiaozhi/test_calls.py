@@ -18,7 +18,7 @@ from devices.models import Device
 from devices.simulator import SimulatorError, audio, boot
 from devices.simulator.session import call
 from devices.simulator.speaker import Flaw
-from providers.audio import to_wav
+from providers.sound.audio import to_wav
 from tests.devices.conftest import eventually
 from tests.support import speech
 from tests.support.openai_server import Reply

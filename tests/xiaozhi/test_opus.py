@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from devices.simulator.audio import DTX, packet_seconds
-from providers import audio, opus
 from providers.ports import Unreadable
+from providers.sound import audio, opus
 
 
 def tone(seconds, rate):

@@ -15,8 +15,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from devices.simulator import audio
-from providers import opus
-from providers.audio import decode, to_wav
+from providers.sound import opus
+from providers.sound.audio import decode, to_wav
 
 SOUND = (0.3 * np.sin(np.arange(3200) * 0.1)).astype(np.float32)
 PACKET = opus.Encoder(24_000).packets(SOUND, 16_000)[0]

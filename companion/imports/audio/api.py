@@ -12,10 +12,10 @@ from rest_framework.response import Response
 
 from companion.api.conversations import AnyAccept
 from companion.imports.audio import marking, models, uploading
-from core import playback
 from core.access import Purpose, access_elder
 from core.api.base import ApiView, operation
 from core.api.shapes import Body, Shape
+from core.media import playback
 
 MOST_MARKS = 1000
 

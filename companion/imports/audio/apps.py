@@ -8,7 +8,9 @@ class AudioConfig(AppConfig):
         from companion.imports import causes, kinds, life
         from companion.imports.audio import keeper, kind, transcribing, uploading
         from companion.imports.models import Import
-        from core import jobs, keepers, recordings, schedule
+        from core.custody import keepers
+        from core.sources import recordings
+        from core.work import jobs, schedule
 
         kinds.registered[kind.Recording.name] = kind.Recording()
         causes.WORDINGS.update(kind.WORDINGS)

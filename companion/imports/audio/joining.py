@@ -7,9 +7,9 @@ from companion.imports.audio.sound import packets
 from companion.imports.audio.sound.cutting import LONGEST_LEAD
 from companion.imports.lines import Line
 from companion.imports.models import Import
-from core import recordings
 from core.access import Scope
 from core.models import Turn
+from core.sources import recordings
 from providers.ports import SAMPLE_RATE
 from providers.text import HAN
 

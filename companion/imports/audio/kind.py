@@ -14,9 +14,9 @@ from companion.imports.audio.sound.faults import Fault, Unusable
 from companion.imports.kinds import Kind
 from companion.imports.lines import Line
 from companion.imports.models import Import
-from core import jobs
 from core.access import Scope
 from core.models import Speaker, Turn
+from core.work import jobs
 from providers.ports import SAMPLE_RATE
 
 WORDINGS: dict[str, StrOrPromise] = {

@@ -13,17 +13,17 @@ from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
-from companion import intake
+from companion.calling import intake
 from companion.grounding.secrets import find_secrets
 from companion.imports import life, originals
 from companion.imports.audio import joining
 from companion.imports.audio.models import Passage
 from companion.imports.audio.sound import packets, timbre
 from companion.imports.models import Import
-from core import overlays, recordings
 from core.access import Purpose, Scope
 from core.errors import NotFound, Stale
 from core.models import Recording
+from core.sources import overlays, recordings
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def suggestions(source: Import, run: Sequence[Passage]) -> dict[UUID, bool]:
 
 
 def sound(scope: Scope, source: Import, passage_id: UUID) -> Recording:
-    """Unsaved, for `core.playback`."""
+    """Unsaved, for `core.media.playback`."""
     found = list(passages(source).filter(pk=passage_id))
     if not (found and shown(scope, source, found)[0].audible):
         raise NotFound

@@ -14,9 +14,10 @@ from companion.imports.audio.sound import cutting, decoding, packets, timbre
 from companion.imports.audio.sound.faults import Fault, Unusable
 from companion.imports.lines import Unreadable
 from companion.imports.models import Import
-from core import conversations, jobs
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.models import Job
+from core.sources import conversations
+from core.work import jobs
 from providers import registry
 from providers.ports import SAMPLE_RATE
 from providers.text import in_script

@@ -17,9 +17,11 @@ from companion.imports import causes, kinds, life
 from companion.imports.audio.models import Piece, Upload
 from companion.imports.lines import Unreadable
 from companion.imports.models import Import
-from core import clock, conversations, files
+from core import clock
 from core.access import Scope
 from core.errors import NotFound
+from core.media import files
+from core.sources import conversations
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer

@@ -10,9 +10,9 @@ from companion.imports import undoing
 from companion.imports.audio import company, marking
 from companion.imports.forms import WhenForm
 from companion.imports.models import Import
-from core import playback
 from core.access import Purpose, Scope
 from core.errors import Stale
+from core.media import playback
 from core.portal.pages import FORM, elder_page, go, show
 from core.portal.refusals import posted, shown_on
 from providers import registry

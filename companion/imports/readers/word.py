@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipInfo
 
 from companion.imports.lines import Unreadable
 from companion.imports.readers import tables
-from core import zips
+from core.media import zips
 
 MEGABYTE = 1024 * 1024
 UNPACKED = 512 * MEGABYTE

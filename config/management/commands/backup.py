@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from config.backup import making
-from providers.processes import say
+from providers.machine.processes import say
 
 
 class Command(BaseCommand):

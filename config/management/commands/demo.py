@@ -5,9 +5,9 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import transaction
 
 from config.demo import household
-from core import jobs
 from core.models import Elder, User
-from core.signin import PER_ACCOUNT
+from core.people.signin import PER_ACCOUNT
+from core.work import jobs
 
 
 class Command(BaseCommand):

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from config.backup import reapplying
-from core import ledger
-from providers.processes import say
+from core.custody import ledger
+from providers.machine.processes import say
 
 
 class Command(BaseCommand):

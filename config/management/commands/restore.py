@@ -6,7 +6,7 @@ from django.core.management import BaseCommand
 
 from config.backup import restoring
 from config.management.commands.reapply_erasures import read_ledgers, report
-from providers.processes import say
+from providers.machine.processes import say
 
 
 class Command(BaseCommand):

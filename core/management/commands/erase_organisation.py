@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.core.management.base import BaseCommand, CommandError
 
-from core import personal_data
+from core.custody import personal_data
 from core.models import Organisation
 
 

@@ -8,11 +8,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
-from core import audit, elders
+from core import audit
 from core.access import Purpose, access_elder
 from core.archive import writing
 from core.errors import NotFound
 from core.models import Role
+from core.people import elders
 
 
 class Command(BaseCommand):

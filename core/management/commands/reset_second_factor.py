@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from core import second_factor
 from core.models import User
+from core.people import second_factor
 
 
 class Command(BaseCommand):

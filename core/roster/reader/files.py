@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 from zipfile import BadZipFile
 
-from core import zips
+from core.media import zips
 from core.roster.reader import markup, scrubbing, separated, shapes
 from core.roster.reader.shapes import MEGABYTE, Sheet, Unreadable
 from providers.decoding import NotText, decode_text

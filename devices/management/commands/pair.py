@@ -3,8 +3,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from core import elders
 from core.errors import NotFound
+from core.people import elders
 from devices import pairing
 
 

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from core.access import Scope
-from core.overlays import SPAN_DETAILS
+from core.sources.overlays import SPAN_DETAILS
 from memory.graph.models import ProfileSentence
 from memory.graph.profile.drafting import facts
 

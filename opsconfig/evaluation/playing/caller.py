@@ -11,8 +11,8 @@ import numpy as np
 from channels.db import database_sync_to_async
 
 from companion.brief.types import Persona
-from companion.calls import Call
-from companion.relaying import engine_for
+from companion.calling.calls import Call
+from companion.calling.relaying import engine_for
 from companion.safety.models import Alert
 from companion.voice.engine import Engine
 from companion.voice.line import Controls, Ending, Mode, Notice, State

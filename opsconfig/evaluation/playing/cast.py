@@ -9,11 +9,12 @@ from asgiref.sync import async_to_sync
 
 from companion.brief.types import Persona
 from companion.builtin.extractor import BuiltinExtractor
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.models import ExtractionRun
 from companion.voice.partner import Utterance
-from core import clock, jobs
+from core import clock
 from core.models import Consent, Elder, Membership
+from core.work import jobs
 from opsconfig import releases
 from opsconfig.evaluation import judges, lineup
 from opsconfig.evaluation.playing.caller import ring
@@ -21,7 +22,7 @@ from opsconfig.evaluation.record import Exchange
 from opsconfig.evaluation.suite import Script
 from opsconfig.models import AgentBundle
 from opsconfig.replay import throwaways
-from providers import opus
+from providers.sound import opus
 
 TIME_ZONES = {"zh-Hans": "Asia/Shanghai", "zh-Hant": "Asia/Taipei", "en": "Europe/London"}
 # Not her voice: no file of hers may be left in storage.

@@ -12,7 +12,6 @@ from companion.voice.sentences import joined, usual_seconds
 from companion.voice.turns import as_pcm
 from opsconfig.evaluation.suite import PAUSE, Line
 from providers import registry
-from providers.audio import decode, to_wav
 from providers.ports import (
     DETECTOR_FRAME,
     SAMPLE_RATE,
@@ -25,6 +24,7 @@ from providers.ports import (
     Synthesiser,
     VoiceDetector,
 )
+from providers.sound.audio import decode, to_wav
 from providers.text import fold
 
 AUDIBLE = 0.01

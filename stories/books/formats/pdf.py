@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from providers.typesetter import MissingGlyph, Typesetter, TypesettingFailed
+from providers.machine.typesetter import MissingGlyph, Typesetter, TypesettingFailed
 from stories.books.errors import Fault, NotMade
 from stories.books.formats import codes
 from stories.books.manuscript import Manuscript

@@ -4,8 +4,8 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpRequest, HttpResponse
 
-from core import photos
 from core.access import Purpose, Scope
+from core.media import photos
 from core.portal.pages import CHANGE, elder_page, go, show
 from stories.books import arranging, editions, holdings, serving
 from stories.books.errors import explain

@@ -8,10 +8,11 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 from django.utils import translation
 
-from core import audit, elders
+from core import audit
 from core.access import Purpose, Scope, access_elder
 from core.errors import NotFound
 from core.models import Role
+from core.people import elders
 from stories.books import arranging, building, editions, holdings
 from stories.books.errors import Fault, NotMade, explain
 from stories.books.formats import CONTENT_TYPES

@@ -1,4 +1,4 @@
-"""A trial for each row of docs/limits.md."""
+"""A trial for each row of docs/ops/limits.md."""
 
 import pkgutil
 from importlib import import_module

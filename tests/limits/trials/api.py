@@ -119,17 +119,17 @@ def photo_on_a_story(home, size):
     return home.takes_file(additions(home), "photo", picture(size), kind="photo")
 
 
-@trial("core.photos.MAX_MEGABYTES", heavy=True)
+@trial("core.media.photos.MAX_MEGABYTES", heavy=True)
 def photo_with_a_note(home, size):
     return home.takes_file("/observations", "photo", picture(size), kind="photo")
 
 
-@trial("core.photos.MAX_SCAN_MEGABYTES", heavy=True, memory=3 * GB)
+@trial("core.media.photos.MAX_SCAN_MEGABYTES", heavy=True, memory=3 * GB)
 def scan(home, size):
     return home.takes_file("/photos", "photo", picture(size))
 
 
-@trial("core.photos.MAX_MEGAPIXELS", heavy=True, step=10_000, memory=GB)
+@trial("core.media.photos.MAX_MEGAPIXELS", heavy=True, step=10_000, memory=GB)
 def pixels(home, count):
     return home.takes_file("/photos", "photo", picture(0, 10_000, count // 10_000))
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 import numpy as np
 from django.db import OperationalError
 
-from companion.calls import Call
+from companion.calling.calls import Call
 from companion.outages.call import SteadyCall
 from companion.voice.line import Ending, Notice
 from companion.voice.partner import Utterance
@@ -19,10 +19,10 @@ from devices import allowance, calls
 from devices.browser.edge import BrowserEdge
 from devices.xiaozhi.edge import XiaozhiEdge
 from opsconfig.releases import persona_for
-from providers import audio
 from providers.ports import SAMPLE_RATE, Unreadable
 from providers.realtime import frames
 from providers.realtime.port import REPLY_RATE
+from providers.sound import audio
 from tests.limits.home import words
 from tests.limits.table import GB, trial
 from tests.realtime import scripted
@@ -122,7 +122,7 @@ def vendors_message(home, size):
         return False
 
 
-@trial("providers.audio.MOST_STREAMED_BYTES")
+@trial("providers.sound.audio.MOST_STREAMED_BYTES")
 async def synthesised_sentence(home, size):
     async def sent():
         yield audio.to_wav(np.zeros(size // 2, "f"), SAMPLE_RATE)[:size]

@@ -90,7 +90,7 @@ def densely_packed_document(home, size):
     return is_read(lambda: reading.read(file.getvalue()), "zip_bomb")
 
 
-@trial("core.zips.DOCUMENT_LIST_BYTES", heavy=True)
+@trial("core.media.zips.DOCUMENT_LIST_BYTES", heavy=True)
 def parts(home, size):
     document = is_read(lambda: reading.read(with_a_list_of(size, docx(OPENING + CLOSING))), "archive")
     assert is_read(lambda: files.load(with_a_list_of(size, as_xlsx([["name"], ["Ann"]]))), "other_kind") is document

@@ -38,17 +38,17 @@ def signing_in(email, password):
     return Caller().send("POST", "tokens", {"email": email, "password": password})
 
 
-@rate("core.signin.PER_ACCOUNT", heavy=False)
+@rate("core.people.signin.PER_ACCOUNT", heavy=False)
 def one_account(home, number):
     return answered(signing_in(home.daughter.email, "wrong"), 401)
 
 
-@rate("core.signin.PER_ADDRESS")
+@rate("core.people.signin.PER_ADDRESS")
 def one_address(home, number):
     return answered(signing_in(f"nobody{number}@example.org", "wrong"), 401)
 
 
-@rate("core.api_tokens.ISSUED")
+@rate("core.people.api_tokens.ISSUED")
 def tokens(home, number):
     return answered(signing_in(home.daughter.email, PASSWORD), 201)
 
@@ -77,12 +77,12 @@ def resets_from_one_address(home, number):
     return in_a_form("/reset/", email=f"nobody{number}@example.org")
 
 
-@rate("core.accounts.NEW_ORGANISATIONS")
+@rate("core.people.accounts.NEW_ORGANISATIONS")
 def organisations(home, number):
     return answered(home.api.send("POST", "organisations", {"name": "我们家"}), 201)
 
 
-@rate("core.invitations.ISSUED")
+@rate("core.people.invitations.ISSUED")
 def invitations(home, number):
     return answered(home.api.send("POST", home.path("/invitations"), {"role": "reader"}), 201)
 

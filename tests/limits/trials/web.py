@@ -13,7 +13,7 @@ from django.test import Client, RequestFactory
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from core import uploads
+from core.media import uploads
 from tests.limits.home import passed
 from tests.limits.table import GB, MB, trial
 
@@ -67,10 +67,10 @@ def is_uploaded(size, cookie=""):
         return status == 204
 
 
-trial("core.uploads.WITH_FILES", heavy=True)(lambda _, size: is_uploaded(size))
+trial("core.media.uploads.WITH_FILES", heavy=True)(lambda _, size: is_uploaded(size))
 
 
-@trial("core.uploads.WITH_A_TICKET", heavy=True, memory=2 * GB, cpu_seconds=90)
+@trial("core.media.uploads.WITH_A_TICKET", heavy=True, memory=2 * GB, cpu_seconds=90)
 def large_upload(home, size):
     (ticket,) = uploads.with_ticket(RequestFactory().get("/"), HttpResponse()).cookies.values()
     return is_uploaded(size, f"{ticket.key}={ticket.coded_value}")

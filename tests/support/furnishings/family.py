@@ -1,5 +1,5 @@
-from core import photos
 from core.access import Purpose, access_elder
+from core.media import photos
 from stories import review
 from stories.family import additions
 from tests.support.factories import told

@@ -2,9 +2,10 @@ import io
 
 from PIL import Image
 
-from core import jobs, photos
 from core.access import Purpose, access_elder
+from core.media import photos
 from core.models import AuditEvent
+from core.work import jobs
 from memory import changes
 from memory.graph import reading, renaming, upkeep
 from memory.observations import intake

@@ -9,7 +9,7 @@ import numpy as np
 from companion.imports.audio.sound.packets import PACKET
 from providers.local.detector import Silero
 from providers.ports import DETECTOR_FRAME, SAMPLE_RATE, Samples
-from providers.windows import POSSIBLE, SURE, VALLEY, levelled
+from providers.sound.windows import POSSIBLE, SURE, VALLEY, levelled
 
 # In detector frames of 32 ms.
 PAUSE = 14

@@ -7,8 +7,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from providers import opus
 from providers.ports import SAMPLE_RATE, Samples
+from providers.sound import opus
 
 PACKET = SAMPLE_RATE * opus.PACKET_MS // 1000
 

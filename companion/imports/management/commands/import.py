@@ -12,9 +12,11 @@ from django.utils import translation
 
 from companion.imports import choosing, dating, kinds, life, results, transcripts, undoing
 from companion.imports.models import Import
-from core import clock, elders, jobs, site
+from core import clock, site
 from core.access import COMPANION, Purpose, Scope, access_elder
 from core.errors import NotFound
+from core.people import elders
+from core.work import jobs
 from providers.decoding import ENCODINGS
 
 State = Import.State

@@ -1,0 +1,1 @@
+"""A call as the database sees it. `companion.voice` has its sound."""

@@ -1,0 +1,1 @@
+"""The reply when there is no language model, or when it fails."""

@@ -1,0 +1,1 @@
+"""Handing over and erasing all that is kept about someone."""

@@ -1,0 +1,1 @@
+"""Accounts, elders and wards, and how people get in."""

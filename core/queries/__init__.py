@@ -1,0 +1,1 @@
+"""Queries for the paths on which the ORM's own cost shows."""

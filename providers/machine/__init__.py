@@ -1,0 +1,1 @@
+"""Programs and processes on this machine, and where they are kept."""

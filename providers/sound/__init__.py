@@ -1,0 +1,1 @@
+"""Codecs, and what stands between any speech model and a turn."""

@@ -1,0 +1,1 @@
+"""Where each story falls in her life."""

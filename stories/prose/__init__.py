@@ -1,0 +1,1 @@
+"""A story's wording, from her speech to each revision."""
