@@ -1,6 +1,6 @@
 """Her last word on her own stories: she hears one read back, and approves or withholds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db import transaction
@@ -22,6 +22,8 @@ class ReadBack:
     text: str
     her_word: str
     """A value of `StoryThread.HerWord`, or empty."""
+    reworded: tuple[tuple[str, str], ...] = ()
+    """Each sentence in someone else's wording, after that person's name. Only `one` looks for them."""
 
 
 def hers(scope: Scope, limit: int = 200) -> list[ReadBack]:
@@ -35,7 +37,8 @@ def hers(scope: Scope, limit: int = 200) -> list[ReadBack]:
 def one(scope: Scope, thread_id: UUID) -> ReadBack:
     scope.require(Purpose.CONVERSE)
     thread = reading.access_thread(scope, thread_id)
-    return _read_back(thread, reading.texts(scope, [thread])[thread.pk])
+    reworded = reading.sentences(scope, thread.latest_id).exclude(written_by="").values_list("written_by", "text")
+    return replace(_read_back(thread, reading.texts(scope, [thread])[thread.pk]), reworded=tuple(reworded))
 
 
 @transaction.atomic

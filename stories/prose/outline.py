@@ -9,6 +9,7 @@ from uuid import UUID
 
 from core.access import Scope
 from memory.understanding import find_people, find_places
+from memory.understanding.types import Person
 from providers.text import fold
 from stories import reading
 from stories.lexicon import clauses, has, is_of_another, lexicon_for
@@ -78,10 +79,7 @@ def outline(scope: Scope, thread: StoryThread, sentences: Sequence[StorySentence
 
 
 def _names(text: str, extra: Sequence[StoryElement]) -> Iterator[tuple[str, str, str]]:
-    found = [
-        (Kind.PERSON, one.name or (one.role if one.hers and one.group == "family" else "") or one.text, one.text)
-        for one in find_people(text)
-    ]
+    found = [(Kind.PERSON, _key_of(one), one.text) for one in find_people(text)]
     found += [(Kind.PLACE, one.text, one.text) for one in find_places(text) if not one.vague]
     for row in extra:
         if row.kind in (Kind.PERSON, Kind.PLACE) and not any(
@@ -89,6 +87,12 @@ def _names(text: str, extra: Sequence[StoryElement]) -> Iterator[tuple[str, str,
         ):
             found.append((Kind(row.kind), row.text, row.text))
     return ((kind, fold(key), name) for kind, key, name in found)
+
+
+def _key_of(person: Person) -> str:
+    """闺女 is 女儿, and 我师傅 is 师傅."""
+    known_as = (person.role if person.group == "family" else person.relation) if person.hers else ""
+    return person.name or known_as or person.text
 
 
 def _clause_with(name: str, sentence: str) -> str:

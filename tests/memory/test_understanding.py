@@ -63,6 +63,10 @@ def test_someone_elses_relative_is_not_hers():
     assert [person.hers for person in find_people("我儿子来了，她女儿没来")] == [True, False]
 
 
+def test_a_time_before_a_place_is_no_part_of_its_name():
+    assert not any("时候" in each.text for each in find_places("那时候厂里只有一台车床"))
+
+
 def test_places_are_named_or_vague():
     places = find_places("我在北京第一机床厂上班，爱吃四川菜，老家那里没人了")
     assert [(each.text, each.vague) for each in places] == [("北京第一机床厂", False), ("老家", True), ("那里", True)]

@@ -11,6 +11,7 @@ from core.models import Consent, Elder, Turn, Ward
 from memory import reading
 from memory.observations.models import Observation
 from stories import reading as stories
+from stories import review
 from tests.portal.family import scope_of, url
 from tests.privacy.conftest import Tablet, after_the_undo_period, readable
 from tests.support.factories import ElderFactory, companion_scope, remembered, told, voiced
@@ -60,6 +61,16 @@ def test_she_hears_a_story_and_has_the_last_word(tablet, mother, daughter):
     thread.refresh_from_db()
     assert "您已经认可" in tablet.press(page, word="approve", version=thread.version).text
     assert stories.threads(scope_of(daughter, mother))
+
+
+def test_she_is_told_which_words_of_a_story_are_not_hers(tablet, mother, daughter):
+    thread, scope = told(mother, "车床", "我修过车床。"), scope_of(daughter, mother)
+    page = at("my_story", thread.pk)
+    assert "不是您的原话" not in tablet.get(page).text
+    kept = [review.Wording(id=one.pk, text=one.text) for one in stories.sentences(scope, thread.latest_id)]
+    added = review.Wording(id=None, text="那是一九六二年。")
+    review.revise(scope, thread.pk, version=thread.version, title="车床", sentences=[*kept, added])
+    assert f"{daughter.name}写的，不是您的原话：那是一九六二年。" in tablet.get(page).text
 
 
 @pytest.mark.parametrize(
