@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import opencc
-import rjieba
 
 from providers.ports import Language
 
@@ -57,8 +56,25 @@ def is_chinese(text: str) -> bool:
 
 @lru_cache(maxsize=512)
 def words(text: str) -> tuple[Word, ...]:
+    import rjieba  # Its dictionary takes half a second to load, and most commands never need it.
+
     found, start = [], 0
     for word, tag in rjieba.tag(fold(text)):
         found.append(Word(word, tag, start, start + len(word)))
         start += len(word)
     return tuple(found)
+
+
+def is_one_word(text: str) -> bool:
+    """By the segmenter's dictionary alone, without its guesses at names."""
+    import rjieba
+
+    return len(rjieba.cut(text, False)) == 1
+
+
+@lru_cache(maxsize=16_384)
+def english_stem(word: str) -> str:
+    import snowballstemmer  # It loads every language that it knows.
+
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))

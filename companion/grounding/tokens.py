@@ -11,12 +11,10 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
 
-import snowballstemmer
-
 from companion.extraction.proposals import HIDDEN
 from companion.grounding import numbers
 from companion.grounding.lexicon import entries, lists, standing_for
-from providers.text import HAN, Word, fold, words
+from providers.text import HAN, Word, english_stem, fold, words
 
 OPERATORS = frozenset({"negations", "unreal", "conditions", "reports", "past"})
 """Words that change whether the rest of a clause is true of her."""
@@ -91,7 +89,7 @@ def plain(text: str) -> str:
 def lemma(key: str) -> str:
     """An English word without its tense, for comparing with a question or a title."""
     word = standing_for("irregular").get(key, key)
-    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isascii() else word
+    return english_stem(word) if word.isascii() else word
 
 
 def tokenise(text: str) -> list[Token]:

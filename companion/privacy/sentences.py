@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-import snowballstemmer
-
 from companion.privacy.lexicon import Lexicon, lexicon_for
 from core.models import Turn
 from core.sources import overlays
-from providers.text import HAN, Word, fold, words
+from providers.text import HAN, Word, english_stem, fold, words
 
 LONGEST = 200
 """Characters. Unpunctuated speech that runs on further is cut here."""
@@ -118,7 +116,7 @@ def topic_of(text: str) -> Topic:
     else:
         people |= {name.lower() for name in _NAME.findall(text.strip()[1:]) if not name.endswith("day")} - lexicon.stop
         plain = [word for word in re.findall(r"[a-z]{3,}", rest) if word not in lexicon.stop | people]
-        things = set(snowballstemmer.stemmer("english").stemWords(plain))
+        things = set(map(english_stem, plain))
     delicate = {name for name, pattern in lexicon.delicate.items() if pattern.search(folded)}
     return Topic(frozenset(things - lexicon.stop), frozenset(people), frozenset(delicate))
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-import rjieba
 from django.apps import apps
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -15,7 +14,7 @@ from memory import keys
 from memory.graph.aliases import whole_word
 from memory.graph.models import Mend
 from memory.models import Memory
-from providers.text import Word, words
+from providers.text import Word, is_one_word, words
 
 SHORT_WORDINGS = ("title", "subject", "word", "withdrawn")
 """Besides text fields, the columns of a derived row that hold her words."""
@@ -101,7 +100,7 @@ def marks_of(mend: Mend) -> QuerySet[Mark]:
 
 def _is_ordinary(word: Word) -> bool:
     """In the dictionary, and not as a name. The segmenter also makes words up around names that it does not know."""
-    return not word.tag.startswith(("nr", "x", "eng")) and len(rjieba.cut(word.text, False)) == 1
+    return not word.tag.startswith(("nr", "x", "eng")) and is_one_word(word.text)
 
 
 @cache

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from memory.ranking.terms import stem
-from providers.text import HAN
+from providers.text import HAN, english_stem
 
 _Phrase = tuple[str, ...]
 _LONGEST = 5
@@ -44,7 +43,7 @@ def _found(folded: str, table: dict[_Phrase, set[str]]) -> set[str]:
 
 
 def _units(folded: str) -> Sequence[str]:
-    return folded if HAN.search(folded) else [stem(word) for word in re.findall(r"[a-z']+", folded)]
+    return folded if HAN.search(folded) else [english_stem(word) for word in re.findall(r"[a-z']+", folded)]
 
 
 @cache

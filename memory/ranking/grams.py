@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from memory.ranking.lexicon import lexicon_for, lexicon_of
-from memory.ranking.terms import GRAMMAR_TAGS, SYNONYM_MARK, stem
-from providers.text import HAN, fold, is_chinese, words
+from memory.ranking.terms import GRAMMAR_TAGS, SYNONYM_MARK
+from providers.text import HAN, english_stem, fold, is_chinese, words
 
 FAINT = 0.12
 """The weight, in a query, of a word that any sentence might hold."""
@@ -35,7 +35,7 @@ def located(folded: str) -> Iterator[tuple[str, int, int]]:
             yield from ((folded[start:end], start, end) for end in (start + 1, start + 2) if end <= run.end())
     irregular = lexicon_of("en").irregular
     for word in _WORD.finditer(folded):
-        yield stem(irregular.get(word[0], word[0])), *word.span()
+        yield english_stem(irregular.get(word[0], word[0])), *word.span()
     yield from ((number[0], *number.span()) for number in _QUANTITY.finditer(folded))
     lexicon = lexicon_for(folded)
     for word in lexicon.synonym.finditer(folded):

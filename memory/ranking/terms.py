@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-import snowballstemmer
-
 from memory.ranking.lexicon import Lexicon, lexicon_for
-from providers.text import HAN, fold, words
+from providers.text import HAN, english_stem, fold, words
 
 NAMING = 1.0
 """The weight of a keyword that names a person or a thing."""
@@ -87,10 +85,4 @@ def _chinese_terms(text: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
 def _latin_terms(text: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
     for word in re.findall(r"[a-z]{2,}", text):
         if word not in lexicon.stop:
-            yield stem(word), NAMING
-
-
-@lru_cache(maxsize=16_384)
-def stem(word: str) -> str:
-    # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+            yield english_stem(word), NAMING

@@ -5,9 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 
-import snowballstemmer
-
-from providers.text import HAN
+from providers.text import HAN, english_stem
 
 
 class Lexicon:
@@ -55,4 +53,4 @@ def lexicon_for(text: str) -> Lexicon:
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isascii() else word
+    return english_stem(word) if word.isascii() else word

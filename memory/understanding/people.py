@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
-import rjieba
-
 from memory.understanding.lexicon import Lexicon, lexicon_for
 from memory.understanding.types import Group, Person, context_of
-from providers.text import fold, words
+from providers.text import fold, is_one_word, words
 
 Range = tuple[int, int]
 _CAPITALISED = re.compile(r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+)?\b")
@@ -155,7 +153,7 @@ def _may_be_a_thing(name: str, lexicon: Lexicon) -> bool:
         return True
     if lexicon["pet_name"].fullmatch(name) or lexicon["named"].fullmatch(name):
         return False
-    ambiguous = len(name) == 2 or len(rjieba.cut(name, False)) == 1
+    ambiguous = len(name) == 2 or is_one_word(name)
     return ambiguous and lexicon["thing_ending"].search(name) is not None
 
 

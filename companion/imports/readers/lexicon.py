@@ -5,13 +5,10 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from providers.text import in_script
-
 
 @cache
 def source(name: str) -> str:
-    listed = [each for table in _tables() for each in table[name]]
-    spellings = dict.fromkeys([*listed, *(in_script(each, "zh-Hant") for each in listed)])
+    spellings = dict.fromkeys(each for table in _tables() for each in table[name])
     return f"(?:{'|'.join(spellings)})"
 
 

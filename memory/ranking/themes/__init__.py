@@ -16,8 +16,7 @@ import numpy as np
 from memory.ranking import fields
 from memory.ranking.lexicon import lexicon_for
 from memory.ranking.segments import Vectors
-from memory.ranking.terms import stem
-from providers.text import HAN, fold
+from providers.text import HAN, english_stem, fold
 
 DATA = Path(__file__).parent / "data"
 WEIGHTS = DATA / "weights.npz"
@@ -83,7 +82,7 @@ def features(text: str) -> set[str]:
         folded = incidental.sub(" ", folded)
     runs = re.findall(f"{HAN.pattern}+", folded)
     found = {*"".join(runs), *(first + second for run in runs for first, second in pairwise(run))}
-    found |= {stem(word) for word in re.findall("[a-z]{2,}", folded) if word not in lexicon.stop}
+    found |= {english_stem(word) for word in re.findall("[a-z]{2,}", folded) if word not in lexicon.stop}
     listed = {f"#{name}" for name in fields.evoked_by(folded)} | {f"##{name}" for name in fields.holding(folded)}
     return (found - lexicon.stop) | listed
 

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
-import snowballstemmer
-
 from providers.ports import Language
-from providers.text import HAN, fold, words
+from providers.text import HAN, english_stem, fold, words
 
 _SENTENCE = re.compile(r".+?(?:[。！？!?]+|\.(?=\s|$)|$)")
 _CONTRACTED = re.compile(r"[a-z]+n't|'[a-z]+")
@@ -90,4 +88,4 @@ def _chinese_terms(text: str, nouns_only: bool) -> frozenset[str]:
 @lru_cache(maxsize=2048)
 def _stems(text: str) -> frozenset[str]:
     found = re.findall("[a-z]+", _CONTRACTED.sub("", fold(text)))
-    return frozenset(snowballstemmer.stemmer("english").stemWords(found))
+    return frozenset(map(english_stem, found))
