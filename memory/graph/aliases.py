@@ -97,9 +97,10 @@ def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:
         under[general].append(role)
     # 大女儿 is settled before 女儿.
     for role in sorted(roles, key=lambda role: roles[role] == role.key):
-        narrower = [other for other in under[role.key] if other != role]
-        candidates = [other for other in (*holders[role], *narrower) if frozenset((role, other)) not in parted]
-        people = list({id(person_of[other]): person_of[other] for other in candidates}.values())
+        narrower = [other for other in under[role.key] if other is not role]
+        apart = {other for pair in parted if role in pair for other in pair}
+        candidates = [other for other in (*holders[role], *narrower) if not (apart and other in apart)]
+        people = list({id(person): person for person in map(person_of.__getitem__, candidates)}.values())
         if len(people) == 1 and not narrower and not kinship.is_plural(role.key):
             _join(person_of, people[0].own[0], role)
         else:

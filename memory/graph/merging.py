@@ -56,7 +56,7 @@ def dismiss(scope: Scope, entity_id: UUID) -> None:
 
 
 def dismissed(scope: Scope) -> dict[UUID, str]:
-    shown = reading.evidence(scope).filter(edge__entity__dismissed=True)
+    shown = reading.evidence(scope).filter(edge__entity__elder=scope.elder, edge__entity__dismissed=True)
     return dict(shown.order_by("word").values_list("edge__entity", "word").distinct())
 
 

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from core.access import Scope
 from memory.ranking.terms import keywords
-from memory.times import find_times
 from stories.family import additions, events, sharing
 from stories.family.sharing import Shared
 from stories.lexicon import lexicon_for
@@ -70,9 +69,8 @@ def placed(story: Shared, added: int = 0) -> Passage:
     passage.event = events.event_of(thread.title, passage.text)
     # A caregiver who placed it elsewhere in her life has overruled the phrase.
     if when and when.year and (thread.placed_in in ("", when.stage) or not when.stage):
-        named = find_times(when.phrase, thread.last_discussed_at)
         passage.year, passage.period = when.year, str(when.year // 10 * 10)
-        passage.is_reckoned = not any(one.kind in ("year", "date") for one in named)
+        passage.is_reckoned = not when.names_year
     else:
         passage.period = thread.placed_in or (when.stage if when else "") or UNDATED
     return passage

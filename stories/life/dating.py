@@ -26,6 +26,8 @@ class When:
     year: int | None = None
     exact: bool = True
     """She gave a number, and not only a time of life."""
+    names_year: bool = False
+    """She gave the year herself, and it was not worked out from an age or an era."""
 
     def years_after(self, other: "When") -> int | None:
         """None where an age meets a year and no year of birth links them."""
@@ -62,7 +64,8 @@ def _when(text: str, said_at: datetime, zone: tzinfo, birth_year: int | None) ->
                 return When(found.phrase, year - born, year if birth_year else None)
         elif year < said_at.year - 1 or lexicon_for(text)["recent"].search(fold(found.phrase)):
             is_known = birth_year or year >= said_at.year - RECENT_YEARS
-            return When(found.phrase, year - born if is_known else None, year)
+            names_year = found.kind in ("year", "date")
+            return When(found.phrase, year - born if is_known else None, year, names_year=names_year)
     cues = [
         (cue.start(), When(text[cue.start() : cue.end()], age, exact=False))
         for age, pattern in lexicon_for(text).ages.items()
