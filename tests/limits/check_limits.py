@@ -1,4 +1,4 @@
-"""Every limit, with the trials that take seconds or gigabytes: ./run test tests/limits/check_limits.py -s"""
+"""Every limit, at its edge and past it. Run it alone: ./run test tests/limits/check_limits.py -s"""
 
 import pytest
 

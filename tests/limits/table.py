@@ -44,7 +44,6 @@ def in_the_code(row):
 class Trial:
     takes: Callable
     """Given a Home and an amount, whether that much is taken. Any refusal but the table's fails an assertion."""
-    heavy: bool
     counts_up: bool
     """It reaches the amount one at a time, so passing the limit tries the limit too."""
     step: int
@@ -58,9 +57,9 @@ class Trial:
 TRIALS: dict[str, Trial] = {}
 
 
-def trial(constant, *, heavy=False, counts_up=False, step=1, a_unit=1, memory=512 * MB, cpu_seconds=30):
+def trial(constant, *, counts_up=False, step=1, a_unit=1, memory=512 * MB, cpu_seconds=30):
     def register(takes):
-        TRIALS[constant] = Trial(takes, heavy, counts_up, step, a_unit, memory, cpu_seconds)
+        TRIALS[constant] = Trial(takes, counts_up, step, a_unit, memory, cpu_seconds)
         return takes
 
     return register

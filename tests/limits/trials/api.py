@@ -47,9 +47,9 @@ def so_many(path, field, rest, refusal):
 
 
 for constant, request in TEXTS.items():
-    trial(constant, heavy="search" in constant, memory=2 * GB)(text_of(*request))
+    trial(constant, memory=2 * GB)(text_of(*request))
 for constant, request in COUNTS.items():
-    trial(constant, heavy=True, counts_up=True)(so_many(*request))
+    trial(constant, counts_up=True)(so_many(*request))
 
 
 @trial("core.api.parsing.MAX_DEPTH")
@@ -63,7 +63,7 @@ def page(home, size):
     return home.takes("GET", f"subjects?limit={size}")
 
 
-@trial("memory.search.talks.MOST_HITS", heavy=True, memory=2 * GB)
+@trial("memory.search.talks.MOST_HITS", memory=2 * GB)
 def hits(home, count):
     return home.takes("POST", "/search", {"q": "车床", "limit": count})
 
@@ -73,7 +73,7 @@ def body(home, size):
     return home.takes("PATCH", "/book", json.dumps({"title": "a"}).encode().ljust(size), 413)
 
 
-@trial("memory.models.MAX_CONTENT", heavy=True)
+@trial("memory.models.MAX_CONTENT")
 def memory(home, length):
     path = f"memories/{remembered(home.mother, '我喜欢散步').pk}/correct"
     return home.takes("POST", path, {"content": words(length)}, If_Match='"1"')
@@ -84,11 +84,11 @@ def revised(home, title="车床", sentences=("我修过车床。",)):
     return home.takes("POST", f"story-threads/{home.story.pk}/revisions", body, If_Match=f'"{version}"')
 
 
-trial("stories.models.MAX_TITLE", heavy=True)(lambda home, length: revised(home, words(length)))
-trial("stories.models.MAX_SENTENCE", heavy=True)(lambda home, length: revised(home, sentences=[words(length)]))
+trial("stories.models.MAX_TITLE")(lambda home, length: revised(home, words(length)))
+trial("stories.models.MAX_SENTENCE")(lambda home, length: revised(home, sentences=[words(length)]))
 
 
-@trial("stories.api.shapes.MAX_SENTENCES", heavy=True, cpu_seconds=120)
+@trial("stories.api.shapes.MAX_SENTENCES", cpu_seconds=120)
 def sentences(home, count):
     return revised(home, sentences=[f"我修过{number}台车床。" for number in range(count)])
 
@@ -104,32 +104,32 @@ def additions(home):
     return f"story-threads/{home.story.pk}/additions"
 
 
-@trial("stories.family.models.MAX_TEXT", heavy=True)
+@trial("stories.family.models.MAX_TEXT")
 def addition(home, length):
     return home.takes("POST", additions(home), {"text": words(length)})
 
 
-@trial("stories.family.additions.MOST_A_STORY", heavy=True, counts_up=True)
+@trial("stories.family.additions.MOST_A_STORY", counts_up=True)
 def many_additions(home, count):
     return so_many(additions(home), "text", {}, 400)(home, count)
 
 
-@trial("stories.family.additions.MOST_MEGABYTES", heavy=True)
+@trial("stories.family.additions.MOST_MEGABYTES")
 def photo_on_a_story(home, size):
     return home.takes_file(additions(home), "photo", picture(size), kind="photo")
 
 
-@trial("core.media.photos.MAX_MEGABYTES", heavy=True)
+@trial("core.media.photos.MAX_MEGABYTES")
 def photo_with_a_note(home, size):
     return home.takes_file("/observations", "photo", picture(size), kind="photo")
 
 
-@trial("core.media.photos.MAX_SCAN_MEGABYTES", heavy=True, memory=3 * GB)
+@trial("core.media.photos.MAX_SCAN_MEGABYTES", memory=3 * GB)
 def scan(home, size):
     return home.takes_file("/photos", "photo", picture(size))
 
 
-@trial("core.media.photos.MAX_MEGAPIXELS", heavy=True, step=10_000, memory=GB)
+@trial("core.media.photos.MAX_MEGAPIXELS", step=10_000, memory=GB)
 def pixels(home, count):
     return home.takes_file("/photos", "photo", picture(0, 10_000, count // 10_000))
 
@@ -156,7 +156,7 @@ def channels(home, count):
     return last_of(count, lambda number: channel(home, path, number))
 
 
-@trial("companion.imports.audio.api.MOST_MARKS", heavy=True)
+@trial("companion.imports.audio.api.MOST_MARKS")
 def marks(home, count):
     ids = recordings.furnish(home.mother, home.daughter)
     body = {"marks": [{"id": str(ids["passage_id"]), "hers": True}] * count}
@@ -174,7 +174,7 @@ def uploads(home, count):
     return Upload.objects.count() == count
 
 
-@trial("companion.imports.audio.uploading.PIECE_BYTES", heavy=True)
+@trial("companion.imports.audio.uploading.PIECE_BYTES")
 def piece(home, size):
     upload = home.api.ok("POST", home.path("/uploads"), {"name": "a.txt", "size": 50 * MB})
     return home.takes_file(f"/uploads/{upload['id']}/pieces", "file", b"a" * size, offset=0)
@@ -191,6 +191,6 @@ for constant, batch in {
     "MOST_CHARACTERS": lambda length: [(0, words(length))],
     "LAST_SEQUENCE": lambda number: [(number, "我修过车床。")],
 }.items():
-    trial(f"devices.api.direct.{constant}", heavy=True, memory=2 * GB, cpu_seconds=60)(
+    trial(f"devices.api.direct.{constant}", memory=2 * GB, cpu_seconds=60)(
         lambda home, amount, batch=batch: subtitled(home, *batch(amount))
     )

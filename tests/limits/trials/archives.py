@@ -32,12 +32,12 @@ def is_imported(home, archive, cause):
     return True
 
 
-@trial("core.archive.loading.MOST_TABLE_MEGABYTES", heavy=True, memory=2 * GB)
+@trial("core.archive.loading.MOST_TABLE_MEGABYTES", memory=2 * GB)
 def text(home, size):
     return is_imported(home, zipped({TABLES: json.dumps(tables(home)).encode().ljust(size)}), "may unpack to")
 
 
-@trial("core.archive.loading.MOST_VALUES", heavy=True, memory=2 * GB, cpu_seconds=60)
+@trial("core.archive.loading.MOST_VALUES", memory=2 * GB, cpu_seconds=60)
 def values(home, count):
     """Empty objects, which cost the most memory."""
     opening = json.dumps(tables(home)).encode()[:-1] + b',"pad":['
@@ -47,7 +47,7 @@ def values(home, count):
     )
 
 
-@trial("core.archive.loading.MOST_LIST_MEGABYTES", heavy=True, memory=GB, cpu_seconds=90)
+@trial("core.archive.loading.MOST_LIST_MEGABYTES", memory=GB, cpu_seconds=90)
 def files(home, size):
     return is_imported(home, with_a_list_of(size, zipped({TABLES: json.dumps(tables(home))})), "more files or records")
 
@@ -67,12 +67,12 @@ def with_recordings(home, sizes, total=None):
     return file
 
 
-@trial("core.archive.loading.MOST_FILE_MEGABYTES", heavy=True)
+@trial("core.archive.loading.MOST_FILE_MEGABYTES")
 def one_file(home, size):
     return is_imported(home, with_recordings(home, [size]), "may unpack to")
 
 
-@trial("core.archive.loading.MOST_GIGABYTES", heavy=True, cpu_seconds=300)
+@trial("core.archive.loading.MOST_GIGABYTES", cpu_seconds=300)
 def in_all(home, size):
     """All of it is unpacked, and none is written to the disk."""
     archive = with_recordings(home, [16 * MB] * (size // (16 * MB) - 1), size)

@@ -150,7 +150,7 @@ async def vendors_speech(home, seconds):
     return not theirs.spoiled
 
 
-@trial("companion.voice.relay.relay.MOST_SECONDS_HELD", heavy=True, memory=GB)
+@trial("companion.voice.relay.relay.MOST_SECONDS_HELD", memory=GB)
 async def relayed_audio(home, seconds):
     with Server("openai") as vendor, mock.patch.dict("os.environ", vendor.environment):
         call = scripted.ScriptedCall(vendor)
@@ -159,7 +159,7 @@ async def relayed_audio(home, seconds):
         return await call.ending is not Ending.OVERLOADED
 
 
-@trial("companion.outages.call.MOST_HELD", heavy=True, memory=2 * GB)
+@trial("companion.outages.call.MOST_HELD", memory=2 * GB)
 def cries_in_an_outage(home, count):
     call = SteadyCall(home.mother.pk, persona_for(home.mother), None, lambda: True)
 

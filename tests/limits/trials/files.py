@@ -55,7 +55,7 @@ def docx(xml):
     return zipped({"word/document.xml": xml})
 
 
-@trial("companion.imports.readers.reading.LARGEST", heavy=True, memory=2 * GB, cpu_seconds=60)
+@trial("companion.imports.readers.reading.LARGEST", memory=2 * GB, cpu_seconds=60)
 def transcript(home, size):
     try:
         life.receive(home.scope, io.BytesIO((LINE * (size // len(LINE))).ljust(size)), "访谈.txt")
@@ -65,7 +65,7 @@ def transcript(home, size):
     return True
 
 
-@trial("companion.imports.readers.reading.MOST_ROWS", heavy=True, memory=GB, cpu_seconds=90)
+@trial("companion.imports.readers.reading.MOST_ROWS", memory=GB, cpu_seconds=90)
 def rows(home, count):
     return is_read(lambda: reading.read(LINE + "\u2028".encode() * (count - 1)), "too_many_lines")
 
@@ -77,12 +77,12 @@ def nesting(home, depth):
     )
 
 
-@trial("companion.imports.readers.word.UNPACKED", heavy=True, memory=2 * GB, cpu_seconds=60)
+@trial("companion.imports.readers.word.UNPACKED", memory=2 * GB, cpu_seconds=60)
 def unpacked_document(home, size):
     return is_read(lambda: reading.read(docx((OPENING + CLOSING).ljust(size))), "zip_bomb")
 
 
-@trial("companion.imports.readers.word.HARMLESS", heavy=True)
+@trial("companion.imports.readers.word.HARMLESS")
 def densely_packed_document(home, size):
     with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as package:
         package.writestr("word/document.xml", (OPENING + CLOSING).ljust(size))
@@ -90,14 +90,14 @@ def densely_packed_document(home, size):
     return is_read(lambda: reading.read(file.getvalue()), "zip_bomb")
 
 
-@trial("core.media.zips.DOCUMENT_LIST_BYTES", heavy=True)
+@trial("core.media.zips.DOCUMENT_LIST_BYTES")
 def parts(home, size):
     document = is_read(lambda: reading.read(with_a_list_of(size, docx(OPENING + CLOSING))), "archive")
     assert is_read(lambda: files.load(with_a_list_of(size, as_xlsx([["name"], ["Ann"]]))), "other_kind") is document
     return document
 
 
-@trial("companion.imports.audio.sound.decoding.MOST_HOURS", heavy=True, memory=2 * GB, cpu_seconds=90)
+@trial("companion.imports.audio.sound.decoding.MOST_HOURS", memory=2 * GB, cpu_seconds=90)
 def hours(home, seconds):
     with tempfile.TemporaryFile() as file:
         with wave.open(file, "wb") as sound:
@@ -149,8 +149,8 @@ for constant, (make, cause) in {
     "shapes.MOST_CELLS": (far_cell, "far_cell"),
     "reading.MOST_LAYOUTS": (layouts, "too_many_layouts"),
 }.items():
-    step, heavy = 200 if "CELLS" in constant else 1, "COLUMNS" not in constant
-    trial(f"core.roster.reader.{constant}", heavy=heavy, step=step, memory=GB, cpu_seconds=60)(roster(make, cause))
+    step = 200 if "CELLS" in constant else 1
+    trial(f"core.roster.reader.{constant}", step=step, memory=GB, cpu_seconds=60)(roster(make, cause))
 
 
 def drafted(home, residents):
@@ -159,13 +159,13 @@ def drafted(home, residents):
     return matron, drafts.begin(matron, io.BytesIO(as_text([["姓名", "病区"], *residents])), "名册.csv")
 
 
-@trial("core.roster.enrolling.MOST_NEW_WARDS", heavy=True)
+@trial("core.roster.enrolling.MOST_NEW_WARDS")
 def new_wards(home, count):
     matron, draft = drafted(home, [[f"王{chr(0x5000 + number)}", f"{number}区"] for number in range(count)])
     return home.takes("POST", f"organisations/{matron.organisation_id}/rosters/{draft.pk}/import", {})
 
 
-@trial("core.roster.drafts.MOST_DRAFTS", heavy=True)
+@trial("core.roster.drafts.MOST_DRAFTS")
 def waiting_rosters(home, count):
     matron, *_ = [drafted(home, [["王桂兰", "二楼"]])[0] for _ in range(count)]
     return drafts.rosters(matron).count() == count
@@ -185,7 +185,5 @@ def case(text):
     return f'{{"id": 1, "steps": [{step}]}}'.encode()
 
 
-trial("opsconfig.replay.cases.MAX_FILE_BYTES", heavy=True, memory=2 * GB)(
-    lambda _, size: replayed(case("好").ljust(size))
-)
+trial("opsconfig.replay.cases.MAX_FILE_BYTES", memory=2 * GB)(lambda _, size: replayed(case("好").ljust(size)))
 trial("opsconfig.replay.cases.MAX_TURN_CHARACTERS")(lambda _, length: replayed(case(words(length))))

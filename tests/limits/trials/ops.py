@@ -47,14 +47,14 @@ def nesting(home, depth):
     return not validation._body_fault('{"a":' * depth + "1" + "}" * depth)
 
 
-@trial("opsconfig.publishing.checkpoints.LARGEST_FILE", heavy=True)
+@trial("opsconfig.publishing.checkpoints.LARGEST_FILE")
 def checkpoint(home, size):
     signed = {"actor": UserFactory(is_staff=True, is_superuser=True), "reason": "A trial"}
     file = checkpoints.as_file(checkpoints.save(**signed)).ljust(size)
     return is_valid(lambda: checkpoints.draft_from(file, **signed))
 
 
-@trial("devices.admin.MOST_MOVED", heavy=True)
+@trial("devices.admin.MOST_MOVED")
 def grouping(home, count):
     (client := Client()).force_login(UserFactory(is_staff=True, is_superuser=True))
     chosen = [device(elder=home.mother, paired_at=clock.now()).pk for _ in range(count)]
@@ -73,7 +73,7 @@ def grants(home, count):
     return last_of(count, lambda _: home.takes("POST", "/support-grants", {"hours": 1}))
 
 
-@trial("providers.viking.wire.MOST_BYTES", heavy=True)
+@trial("providers.viking.wire.MOST_BYTES")
 async def vikings_answer(home, size):
     answer = httpx2.Response(200, content=json.dumps({"code": 0, "data": {}}).encode().ljust(size))
     client = httpx2.AsyncClient(transport=httpx2.MockTransport(lambda request: answer))

@@ -14,7 +14,7 @@ from tests.listening.test_links import Story
 from tests.support.factories import PASSWORD
 
 
-def rate(constant, heavy=True):
+def rate(constant):
     def register(attempt):
         def takes(home, count):
             if last_of(count, lambda number: attempt(home, number)):
@@ -23,7 +23,7 @@ def rate(constant, heavy=True):
                 assert attempt(home, count)
             return False
 
-        return trial(constant, heavy=heavy, counts_up=True, cpu_seconds=60)(takes)
+        return trial(constant, counts_up=True, cpu_seconds=60)(takes)
 
     return register
 
@@ -38,7 +38,7 @@ def signing_in(email, password):
     return Caller().send("POST", "tokens", {"email": email, "password": password})
 
 
-@rate("core.people.signin.PER_ACCOUNT", heavy=False)
+@rate("core.people.signin.PER_ACCOUNT")
 def one_account(home, number):
     return answered(signing_in(home.daughter.email, "wrong"), 401)
 

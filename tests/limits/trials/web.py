@@ -67,16 +67,16 @@ def is_uploaded(size, cookie=""):
         return status == 204
 
 
-trial("core.media.uploads.WITH_FILES", heavy=True)(lambda _, size: is_uploaded(size))
+trial("core.media.uploads.WITH_FILES")(lambda _, size: is_uploaded(size))
 
 
-@trial("core.media.uploads.WITH_A_TICKET", heavy=True, memory=2 * GB, cpu_seconds=90)
+@trial("core.media.uploads.WITH_A_TICKET", memory=2 * GB, cpu_seconds=90)
 def large_upload(home, size):
     (ticket,) = uploads.with_ticket(RequestFactory().get("/"), HttpResponse()).cookies.values()
     return is_uploaded(size, f"{ticket.key}={ticket.coded_value}")
 
 
-@trial("config.embedded.web.MAX_MESSAGE_BYTES", heavy=True)
+@trial("config.embedded.web.MAX_MESSAGE_BYTES")
 def message(home, size):
     with web_process() as (host, port), connect(f"ws://{host}:{port}/", proxy=None, open_timeout=300) as client:
         try:
@@ -86,7 +86,7 @@ def message(home, size):
             return False
 
 
-@trial("config.embedded.web.MOST_UNREAD_BYTES", heavy=True, step=24 * MB)
+@trial("config.embedded.web.MOST_UNREAD_BYTES", step=24 * MB)
 def unread(home, size):
     """The kernel's buffers hold some megabytes besides."""
     with web_process() as address, socket.create_connection(address, timeout=300) as client:

@@ -1,4 +1,7 @@
-"""From an old interview to a printed book whose QR code plays her: `weilu up`, real models, and Chromium."""
+"""From an old interview to a printed book whose QR code plays her: `weilu up`, real models, and Chromium.
+
+It is too slow for every run: ./run test tests/journeys/check_book_that_speaks.py
+"""
 
 import re
 
