@@ -18,6 +18,7 @@ from companion.replies.hearing.refusals import find_refusal, is_hesitant, subjec
 from companion.replies.lexicon import Line, parse
 from companion.replies.limits import Limits, themes
 from core.access import Scope
+from core.custody import ledger
 from core.models import Speaker, Turn
 from core.queries.compiled import ElderQuery
 from core.sources import conversations, overlays
@@ -105,6 +106,16 @@ def record_refusals(scope: Scope, turns: Sequence[Turn], offered: dict[Turn, Sto
             _record(scope, turn, turns[max(0, index - LOOKING_BACK) : index], offered)
 
 
+def decline_again(scope: Scope, topic_id: UUID, turn_ids: Sequence[UUID], thread_id: UUID | None) -> None:
+    """For a restore, which has what she declined but not her words of refusal."""
+    turns = Turn.objects.filter(conversation__elder=scope.elder, pk__in=turn_ids).exclude(text="")
+    spans = [conversations.cite(scope, turn, 0, len(turn.text)) for turn in turns]
+    thread = stories.threads(scope).filter(pk=thread_id).first() if thread_id else None
+    if spans:
+        about = {"about": thread.title if thread else ""}
+        DeclinedTopic.objects.get_or_create(elder=scope.elder, pk=topic_id, defaults=about)[0].spans.add(*spans)
+
+
 def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Turn, StoryThread]) -> None:
     """Where it is unclear what she meant, all that she may have meant goes unmentioned."""
     text = overlays.blanked(turn)
@@ -137,8 +148,12 @@ def _record(scope: Scope, turn: Turn, earlier: Sequence[Turn], offered: dict[Tur
         told = "".join(map(overlays.shown, hers[1:][-1:]))[:TOPIC_LENGTH]
         topic.about = threads[0].title if threads else told or question
         topic.save()
-        topic.spans.add(*(conversations.cite(scope, passage, 0, len(passage.text)) for passage in hers))
-        topic.spans.add(*(span for row in (*threads, *facts) for span in row.spans.all()))
+        spans = [conversations.cite(scope, passage, 0, len(passage.text)) for passage in hers]
+        spans += [span for row in (*threads, *facts) for span in row.spans.all()]
+        if added := {span.turn_id for span in spans} - set(topic.spans.values_list("turn", flat=True)):
+            story = threads[0].pk if threads else None
+            ledger.record("refusal", scope.elder, topic=topic.pk, turns=sorted(added), story=story)
+        topic.spans.add(*spans)
 
 
 def _take_hint(scope: Scope, turn: Turn, text: str, earlier: Sequence[Turn]) -> None:
@@ -185,7 +200,9 @@ def _decline_question(scope: Scope, turn: Turn) -> str:
     question = next(filter(is_question, sentences(overlays.shown(turn))), "")
     if turn.speaker != Speaker.COMPANION or not question:
         return ""
-    AskedQuestion.objects.filter(elder=scope.elder, asked_in=turn).update(declined=True)
+    asked = AskedQuestion.objects.filter(elder=scope.elder, asked_in=turn, declined=False)
+    ledger.record_change(scope.elder, asked, declined=True)
+    asked.update(declined=True)
     return question
 
 

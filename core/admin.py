@@ -13,6 +13,7 @@ from django_otp.plugins.otp_static.admin import StaticDevice
 from django_otp.plugins.otp_totp.admin import TOTPDevice
 from django_stubs_ext import StrOrPromise
 
+from core.custody import ledger
 from core.models import AuditEvent, Elder, Job, Organisation, User
 from core.people import api_tokens
 from core.portal.history import WORDINGS
@@ -23,6 +24,7 @@ R = TypeVar("R", bound=Model)
 
 
 FILTER_LOOKUPS = ("id", "exact", "isnull", "isempty", "gte", "lt")
+RIGHTS = ("is_active", "is_staff", "is_superuser")
 
 # Importing them registered pages that show caregivers' keys.
 admin.site.unregister([StaticDevice, TOTPDevice])
@@ -101,9 +103,11 @@ class UserAdmin(OpsAdmin[User]):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         # Saving the whole row could put back a password that was changed meanwhile.
-        obj.save(update_fields=["is_active", "is_staff", "is_superuser"])
+        obj.save(update_fields=RIGHTS)
         if not obj.is_active:
             api_tokens.revoke_all(obj)
+        if lost := [right for right in RIGHTS if right in form.changed_data and not getattr(obj, right)]:
+            ledger.record_change(None, obj, **dict.fromkeys(lost, False))
 
 
 @admin.register(Organisation)

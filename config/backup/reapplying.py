@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.apps import apps
 
+from companion import boundaries
 from companion.imports import undoing
 from companion.imports.models import Import
 from companion.privacy import wishes
@@ -18,7 +19,7 @@ from core.custody import ledger, personal_data, tables
 from core.custody.ledger import Entry
 from core.media import files
 from core.models import Elder, LedgerEntry, Mark, Organisation, Turn, Ward
-from core.people import wards
+from core.people import elders, wards
 from core.sources import retraction
 from core.sources.retraction import Passage
 from core.work import jobs
@@ -171,5 +172,7 @@ BY_ELDER: dict[str, Callable[[Scope, Entry], None]] = {
     "memories": lambda scope, entry: forgetting.erase_all(scope.elder),
     "observation": _observation,
     "import": _import,
+    "refusal": lambda scope, entry: boundaries.decline_again(scope, entry["topic"], entry["turns"], entry["story"]),
+    "presence": lambda scope, entry: elders.store_presence(scope.elder, entry["presence"]),
     "family": lambda scope, entry: sharing.set_apart(scope.elder),
 }

@@ -48,6 +48,8 @@ Kind = Literal[
     "import",
     "staff",
     "family",
+    "refusal",
+    "presence",
     "removal",
     "change",
     "viking",
@@ -88,7 +90,7 @@ def remove(elder: Elder | None, rows: QuerySet[Any]) -> int:
     return rows.delete()[0]
 
 
-def record_change(elder: Elder, rows: Model | QuerySet[Any], **values: object) -> None:
+def record_change(elder: Elder | None, rows: Model | QuerySet[Any], **values: object) -> None:
     """For something taken back by setting a field."""
     if named := _name(rows):
         record("change", elder, **named, values=values)

@@ -1,5 +1,6 @@
 """Enrolling an elder and keeping her settings."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from core import audit, clock
 from core.access import Purpose, Scope, access_elder, locked, refresh_live_calls
+from core.custody import ledger
 from core.errors import NotFound
 from core.models import Access, Elder, Family, Membership, Organisation, Role
 
@@ -26,6 +28,8 @@ SETTINGS = (
     "needs_memory_support",
 )
 CALL_SETTINGS = ("end_of_turn_ms", "hold_to_talk", "loudness", "pace")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+"""Her name goes into mail headers, file names and the book."""
 
 on_leaving: list[Callable[[Elder], None]] = []
 """What other apps let go of when she has died or is erased."""
@@ -62,11 +66,16 @@ def set_presence(scope: Scope, presence: str) -> None:
         raise ValidationError({"presence": _("Choose one of these.")})
     if presence == elder.presence:
         return
+    store_presence(elder, presence)
+    ledger.record("presence", elder, presence=presence)
+    audit.record(scope, "presence.changed", presence=presence)
+
+
+def store_presence(elder: Elder, presence: str) -> None:
     elder.presence, elder.presence_since = presence, clock.now()
     elder.save(update_fields=["presence", "presence_since"])
     if presence == Elder.Presence.DECEASED:
         leave(elder)
-    audit.record(scope, "presence.changed", presence=presence)
 
 
 def leave(elder: Elder) -> None:
@@ -98,6 +107,6 @@ def _apply(elder: Elder, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
         if name not in SETTINGS + CALL_SETTINGS:
             raise TypeError(f"{name} is not one of an elder's settings")
-        setattr(elder, name, value)
+        setattr(elder, name, _CONTROLS.sub(" ", value).strip() if name in ("name", "address") else value)
     elder.full_clean()
     elder.save()

@@ -6,6 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from core import clock
 from core.access import Scope
+from core.custody import ledger
 from stories import reading
 from stories.models import StoryQuestion, StoryRevision, StoryThread
 from stories.threads import questions
@@ -36,8 +37,11 @@ def rest(thread: StoryThread, raised_at: datetime) -> None:
 
 def pause(thread: StoryThread) -> None:
     """She declined it. It still takes whatever she tells of her own accord."""
-    _change(thread, state=State.PAUSED, declined=True)
-    thread.questions.filter(state__in=questions.UNSETTLED).update(state=StoryQuestion.State.DECLINED)
+    if _change(thread, state=State.PAUSED, declined=True):
+        ledger.record_change(thread.elder, thread, state=State.PAUSED, declined=True)
+    unsettled = thread.questions.filter(state__in=questions.UNSETTLED)
+    ledger.record_change(thread.elder, unsettled, state=StoryQuestion.State.DECLINED)
+    unsettled.update(state=StoryQuestion.State.DECLINED)
 
 
 def close(thread: StoryThread) -> None:
@@ -46,8 +50,9 @@ def close(thread: StoryThread) -> None:
         _change(thread, state=State.CLOSED)
 
 
-def _change(thread: StoryThread, **fields: object) -> None:
+def _change(thread: StoryThread, **fields: object) -> bool:
     """Doing it twice is doing it once, so the version rises only with a real change."""
     row = StoryThread.objects.filter(pk=thread.pk)
-    if row.exclude(**fields).update(**fields, version=F("version") + 1):
+    if changed := row.exclude(**fields).update(**fields, version=F("version") + 1):
         thread.refresh_from_db(fields=[*fields, "version"])
+    return bool(changed)

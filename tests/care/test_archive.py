@@ -130,6 +130,11 @@ def test_a_bad_archive_is_refused_by_its_cause_and_leaves_nothing(family, newcom
     assert stored() == before
 
 
+def test_her_name_stays_on_one_line(family, newcomer):
+    edited = repacked(downloaded(family), lambda contents: contents["elder"].update(name="王\r\n秀兰\x07"))
+    assert loading.load(newcomer, edited).elder.name == "王 秀兰"
+
+
 def test_the_commands(family, newcomer, tmp_path):
     call_command("export", "--elder", str(family.elder.pk), "--out", str(tmp_path / "her.zip"), stdout=io.StringIO())
     call_command(

@@ -9,10 +9,14 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import transaction
+from django.urls import reverse
 
+from companion import boundaries
+from companion.brief import selector
 from companion.care import reminders
 from companion.guide import family as questions
 from companion.imports import undoing
+from companion.models import DeclinedTopic
 from companion.privacy import choices, moving, wishes
 from companion.privacy.models import Wish
 from config.backup import media, reapplying
@@ -21,7 +25,7 @@ from core.access import COMPANION, Purpose, access_elder
 from core.custody import ledger, personal_data
 from core.models import Access, Consent, Elder, Mark, Membership, Turn, Ward
 from core.notifications import contacts
-from core.people import api_tokens, invitations, wards
+from core.people import api_tokens, elders, invitations, wards
 from core.sources import retraction
 from core.support import grants
 from core.work import jobs
@@ -36,11 +40,21 @@ from stories.family import additions, sharing
 from stories.listening import links
 from stories.listening.models import VoiceLink
 from stories.models import StoryThread
-from tests.support.factories import ElderFactory, UserFactory, caregiver, remembered, talk, told, voiced
+from tests.support.factories import (
+    ElderFactory,
+    UserFactory,
+    caregiver,
+    companion_scope,
+    remembered,
+    talk,
+    told,
+    voiced,
+)
 from tests.support.ledger import ledgered
 
 # They are rebuilt under new ids.
 REBUILT = ("search", "graph")
+DEBT = "我下岗后欠了不少债。"
 
 
 def rows():
@@ -61,6 +75,8 @@ def standing(backed_up):
         "photos": set(Photo.objects.filter(deleted_at=None).values_list("pk")),
         "links": set(VoiceLink.objects.filter(revoked_at=None).values_list("pk")),
         "grants": set(grants.live().values_list("pk")),
+        "presence": set(Elder.objects.values_list("pk", "presence")),
+        "declined": set(DeclinedTopic.objects.filter(spans__turn__in=turns).values_list("pk", "spans__turn")),
         "relatives": set(Elder.objects.values_list("pk", "family__elders")),
         "wards": set(Elder.objects.values_list("pk", "ward")) | set(Ward.objects.values_list("pk", "staff")),
     }
@@ -107,6 +123,7 @@ def more(family):
         stranger=stranger,
         regret=Wish.objects.get(),
         token=api_tokens.issue(family.daughter, "script")[0],
+        debt=remembered(elder, DEBT),
         loan=remembered(elder, "我借给老李三万块。"),
         secret=told(elder, "初恋", "我十八岁喜欢过一个人。"),
         pin=talk(elder, "就是我的生日那几个数。").turns.get(),
@@ -124,6 +141,7 @@ def take_back_words(family, more):
     with transaction.atomic():
         retraction.mask_afterwards(family.elder, [retraction.Passage(more.pin, 4, 6)])
     settle_wishes()
+    boundaries.note_refusal(hers, talk(family.elder, "下岗的事别再提了。").turns.get())
     approval.withhold(hers, family.thread.pk)
     forgetting.delete(scope, Memory.objects.get(content="最爱听越剧。").pk)
     personal_data.erase_conversation(scope, family.conversation.pk)
@@ -153,6 +171,7 @@ def take_back_rights(family, more):
     contacts.remove(scope, family.furnished["contact_id"])
     wards.remove_staff(more.member, more.ward.pk, more.nurse.pk)
     wards.place(scope, None)
+    elders.set_presence(scope, Elder.Presence.AWAY)
 
 
 def test_every_kind_of_taking_back_survives_a_restore(family, more, back_up, move_to_an_empty_database):
@@ -186,6 +205,36 @@ def test_an_erasure_from_before_the_backup_spares_what_she_said_since(apart, bac
     move_to_an_empty_database()
     call_command("restore", path)
     assert Turn.objects.get().text == "我们从头说起。"
+
+
+def test_a_refusal_since_the_backup_holds_though_its_words_are_lost(apart, back_up, move_to_an_empty_database):
+    elder = ElderFactory()
+    thread = told(elder, "下岗那年", "九八年我下岗了。", "下岗以后我摆过地摊。")
+    remembered(elder, DEBT)
+    liking = remembered(elder, "我爱喝龙井。")
+    path = back_up()
+    refusal = talk(elder, "下岗的事别再提了。").turns.get()
+    for _reading in range(2):
+        boundaries.note_refusal(companion_scope(elder), refusal)
+    assert [entry["what"] for entry in ledger.entries()].count("refusal") == 1
+    move_to_an_empty_database()
+    call_command("restore", path)
+    scope = companion_scope(elder)
+    assert not Turn.objects.filter(pk=refusal.pk).exists()
+    assert StoryThread.objects.get(pk=thread.pk).state == StoryThread.State.PAUSED
+    assert list(boundaries.sayable(scope)) == [liking]
+    brief = selector.select(scope).brief
+    assert brief.lead is None and "下岗那年" in brief.avoid
+
+
+def test_an_account_that_ops_closed_stays_closed(apart, client, back_up, move_to_an_empty_database):
+    client.force_login(UserFactory(is_staff=True, is_superuser=True))
+    leaver, path = UserFactory(is_staff=True), back_up()
+    assert client.post(reverse("admin:core_user_change", args=[leaver.pk])).status_code == 302
+    move_to_an_empty_database()
+    call_command("restore", path)
+    leaver.refresh_from_db()
+    assert not (leaver.is_active or leaver.is_staff)
 
 
 def test_a_ledger_from_another_machine_is_applied_and_an_unknown_entry_is_reported(apart, tmp_path):
