@@ -54,7 +54,7 @@ def _reluctant(line: Line, at_least: float) -> list[Clause]:
         return []
     found = []
     for index, clause in enumerate(line.clauses):
-        if lexicon.finds("refusal.faint", clause.text) or lexicon.finds("refusal.idiom", clause.text):
+        if any(lexicon.finds(f"refusal.{kind}", clause.text) for kind in ("faint", "idiom", "more_to_tell")):
             continue
         needed = at_least if _could_decline(line, clause) else at_least + _SURE - _LIKELY
         if reluctance.likelihood(clause.text, lexicon) >= needed:
