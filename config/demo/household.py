@@ -51,6 +51,8 @@ def settle(daughter: User, handles: list[str]) -> None:
         for kind in AGREED:
             consents.grant(scope, kind, basis=Consent.Basis.OWN)
         _live(locked(scope, Purpose.EDIT), life)
+        # Or the dashboard would show a queue that is days behind.
+        jobs.due().filter(elder=scope.elder).update(run_after=clock.now())
         jobs.enqueue(VOICE_JOB, scope.elder)
 
 
