@@ -7,6 +7,7 @@ from typing import NamedTuple
 import opencc
 
 from providers.ports import Language
+from providers.recent import recent
 
 HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
 LONGEST_REMEMBERED = 300
@@ -38,7 +39,7 @@ def _fold(text: str) -> str:
     return "".join(lower if len(lower := char.lower()) == 1 else char for char in simplified).replace("’", "'")
 
 
-_remembered_fold = lru_cache(maxsize=8192)(_fold)
+_remembered_fold = recent(8192)(_fold)
 
 
 def in_script(text: str, language: Language) -> str:
@@ -54,7 +55,7 @@ def is_chinese(text: str) -> bool:
     return len(HAN.findall(text)) > 2 * len(re.findall(r"[A-Za-z]{2,}", text)) - 2 and bool(HAN.search(text))
 
 
-@lru_cache(maxsize=512)
+@recent(512)
 def words(text: str) -> tuple[Word, ...]:
     import rjieba  # Its dictionary takes half a second to load, and most commands never need it.
 

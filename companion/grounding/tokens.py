@@ -8,12 +8,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 
 from companion.extraction.proposals import HIDDEN
 from companion.grounding import numbers
 from companion.grounding.lexicon import entries, lists, standing_for
+from providers.recent import recent
 from providers.text import HAN, Word, english_stem, fold, words
 
 OPERATORS = frozenset({"negations", "unreal", "conditions", "reports", "past"})
@@ -85,7 +86,7 @@ def plain(text: str) -> str:
     return "".join(fold(narrow[at : at + 1000]) for at in range(0, len(narrow), 1000))
 
 
-@lru_cache(maxsize=8192)
+@recent(8192)
 def lemma(key: str) -> str:
     """An English word without its tense, for comparing with a question or a title."""
     word = standing_for("irregular").get(key, key)

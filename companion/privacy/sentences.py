@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from companion.privacy.lexicon import Lexicon, lexicon_for
 from core.models import Turn
 from core.sources import overlays
+from providers.recent import recent
 from providers.text import HAN, Word, english_stem, fold, words
 
 LONGEST = 200
@@ -105,7 +106,7 @@ def sentences_of(turn: Turn) -> Iterator[Sentence]:
         yield Sentence(turn, *found.span(), found[0])
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def topic_of(text: str) -> Topic:
     folded, lexicon = fold(text), lexicon_for(text)
     people = {found[0] for found in lexicon["person"].finditer(folded)}

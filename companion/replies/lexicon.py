@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 from companion.replies.data import load
 from memory.ranking.lexicon import Pattern, compile_pattern
 from providers.ports import Language
+from providers.recent import recent
 from providers.text import HAN, fold
 
 _PLAIN_TABLES = ("parts", "turning", "days")
@@ -53,7 +54,7 @@ class Line:
         return self.lexicon.finds(key, self.folded)
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def parse(text: str, language: Language) -> Line:
     """Read by the language that she used just now, which need not be the one that she is answered in."""
     original = text.strip()

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 from companion.brief.types import Brief
@@ -11,6 +10,7 @@ from companion.replies.cleaner import is_question
 from companion.replies.lexicon import parse
 from memory.ranking.terms import NAMING, SYNONYM_MARK, keywords, read
 from memory.understanding import find_people
+from providers.recent import recent
 from providers.text import fold
 
 _BRIEF_TOPIC = 3
@@ -72,25 +72,25 @@ def _same_question(one: str, other: str) -> bool:
     return one == other or (bool(ours) and len(ours & theirs) >= _SAME_QUESTION * len(ours | theirs))
 
 
-@lru_cache(maxsize=1024)
+@recent(1024)
 def _aspects(question: str) -> frozenset[str]:
     line = parse(question, "en")
     return frozenset(name for name, pattern in line.lexicon.tables["aspects"].items() if pattern.search(line.folded))
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def themes(text: str) -> frozenset[str]:
     line = parse(text, "en")
     return frozenset(name for name, pattern in line.lexicon.tables["themes"].items() if pattern.search(line.folded))
 
 
-@lru_cache(maxsize=1024)
+@recent(1024)
 def _folded(topic: str) -> re.Pattern[str]:
     """As whole words, or "war" would be found in "warm"."""
     return re.compile(rf"(?<![a-z]){re.escape(fold(topic))}(?![a-z])")
 
 
-@lru_cache(maxsize=1024)
+@recent(1024)
 def _naming(sentence: str) -> frozenset[str]:
     """Kin and everyday things turn up in every story, and so does any English word but a name."""
     if not parse(sentence, "en").lexicon.chinese:
@@ -99,7 +99,7 @@ def _naming(sentence: str) -> frozenset[str]:
     return frozenset(term for term, weight in terms.items() if weight >= NAMING and not term.startswith(SYNONYM_MARK))
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def _roles(text: str) -> frozenset[str]:
     """Only relatives: that one friend has died says nothing of the others."""
     line = parse(text, "en")
@@ -107,7 +107,7 @@ def _roles(text: str) -> frozenset[str]:
     return frozenset(person.role for person in find_people(as_hers) if person.role and person.group == "family")
 
 
-@lru_cache(maxsize=1024)
+@recent(1024)
 def _names(someone: str) -> list[str]:
     parts = {*_NAME_GAPS.split(someone), *(person.name for person in find_people(someone))}
     lexicon = parse(someone, "en").lexicon

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from memory.ranking.lexicon import Lexicon, lexicon_for
+from providers.recent import recent
 from providers.text import HAN, english_stem, fold, words
 
 NAMING = 1.0
@@ -30,7 +30,7 @@ class Reading:
     """Given after 叫, or before 是我表姊. The segmenter may take one for grammar: 永刚 ends like an adverb."""
 
 
-@lru_cache(maxsize=16_384)
+@recent(16_384)
 def read(text: str) -> Reading:
     folded = fold(text)
     lexicon = lexicon_for(folded)

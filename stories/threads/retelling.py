@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from memory.ranking.terms import read
+from providers.recent import recent
 from providers.text import HAN, fold, words
 from stories.lexicon import clauses, has, lexicon_for
 from stories.prose.tidying import finished
@@ -71,7 +71,7 @@ def _is_told(clause: str, told: Sequence[str]) -> bool:
     return False
 
 
-@lru_cache(maxsize=2048)
+@recent(2048)
 def _substance(text: str) -> frozenset[str]:
     """Characters for Chinese, whose words come apart and change order; stems for English."""
     digits = set(re.findall(r"\d+", text))

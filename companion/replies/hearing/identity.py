@@ -1,9 +1,9 @@
 """Hearing that she asks, or takes for granted, what the companion is. She must never be left thinking it a person."""
 
 import re
-from functools import lru_cache
 
 from companion.replies.lexicon import Line
+from providers.recent import recent
 from providers.text import words
 
 _NAME = "§"
@@ -14,7 +14,7 @@ _NO_NAME = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def asks_identity(line: Line) -> bool:
     lexicon = line.lexicon
     for text in {line.folded, _without_names(line)}:

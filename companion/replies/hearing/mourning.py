@@ -1,12 +1,11 @@
 """Hearing from her own words that someone has died, and knowing a question that takes them for living."""
 
-from functools import lru_cache
-
 from companion.replies.lexicon import Line, parse
 from memory.understanding import find_people
+from providers.recent import recent
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def who_has_died(text: str) -> tuple[str, ...]:
     """The person named last before each word of death."""
     line = parse(text, "en")

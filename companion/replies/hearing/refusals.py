@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from companion.replies import reluctance
 from companion.replies.hearing.identity import asks_identity
 from companion.replies.lexicon import Clause, Line
 from memory.ranking.terms import FRAGMENT, read
+from providers.recent import recent
 
 Wish = Literal["forget", "secret", "declining"]
 _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
@@ -30,7 +30,7 @@ class Refusal:
     """It names nothing, so beside a goodbye it is only part of the goodbye."""
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def find_refusal(line: Line) -> Refusal | None:
     lexicon = line.lexicon
     found = [

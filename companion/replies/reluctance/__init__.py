@@ -3,11 +3,12 @@
 import json
 import math
 import re
-from functools import cache, lru_cache
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
 from companion.replies.lexicon import Lexicon
+from providers.recent import recent
 
 FOLDER = Path(__file__).parent
 BIAS = "bias"
@@ -18,7 +19,7 @@ _WINDOW = {True: 14, False: 12}
 """Characters of Chinese or words of English. Longer clauses are run-on speech, whose two ends are judged apart."""
 
 
-@lru_cache(maxsize=8192)
+@recent(8192)
 def likelihood(clause: str, lexicon: Lexicon) -> float:
     units, size = _units(clause, lexicon), _WINDOW[lexicon.chinese]
     gap, weights = "" if lexicon.chinese else " ", _weights(lexicon.chinese)
