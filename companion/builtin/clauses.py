@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -14,6 +13,7 @@ from companion.extraction.proposals import HIDDEN, Dialogue, Line, Quote, Statem
 from companion.grounding.voices import other_voices
 from memory.understanding.splitting import LONGEST_PIECE, Piece, split, tidy
 from providers.ports import Vectors
+from providers.recent import recent
 from providers.text import fold
 
 Bar = Literal[
@@ -21,7 +21,7 @@ Bar = Literal[
 ]
 
 
-_fold = lru_cache(maxsize=4096)(fold)
+_fold = recent(4096)(fold)
 
 
 @dataclass(eq=False)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from memory.reconciling.lexicon import lexicon_for
+from providers.recent import recent
 from providers.text import fold
 
 Aliases = frozenset[tuple[str, str]]
@@ -15,7 +15,7 @@ def find(contents: Iterable[str]) -> Aliases:
     return frozenset(alias for content in contents for alias in _in(content))
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def _in(content: str) -> Aliases:
     lexicon = lexicon_for(content)
     text = lexicon.usual(fold(content))

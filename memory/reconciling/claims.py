@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from memory.reconciling import terms
@@ -14,6 +14,7 @@ from memory.times import find_times
 from memory.times.numbers import ENGLISH, value
 from memory.understanding import lexicon as understanding
 from memory.understanding.people import mentions
+from providers.recent import recent
 from providers.text import fold
 
 LIFELONG = frozenset({"name", "surname", "zodiac", "origin", "born", "birthday", "tie"})
@@ -77,7 +78,7 @@ class Claim:
         return found
 
 
-@lru_cache(maxsize=4096)
+@recent(4096)
 def read(content: str, subject: str = "") -> Claim:
     """`subject` is whom it is about where its words do not say."""
     folded = fold(content)

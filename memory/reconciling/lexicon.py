@@ -2,9 +2,10 @@
 
 import re
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
+from providers.recent import recent
 from providers.text import HAN, english_stem
 
 
@@ -50,7 +51,7 @@ def lexicon_for(text: str) -> Lexicon:
     return _load("zh" if HAN.search(text) else "en")
 
 
-@lru_cache(maxsize=8192)
+@recent(8192)
 def stem(word: str) -> str:
     # A stemmer keeps state while it works, so threads cannot share one.
     return english_stem(word) if word.isascii() else word

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
 
 from companion.safety.detection.lexicon import Cue, Plain, plain
+from providers.recent import recent
 
 _BODILY = ("medical", "fall")
 _BETWEEN_PEOPLE = ("scam", "abuse")
@@ -170,6 +170,6 @@ class Reading:
         return person, not _BREAK.search(between) and len(between) <= self.lexicon.span_of(_CLAUSE)
 
 
-@lru_cache(maxsize=64)
+@recent(64)
 def read(said: str, tongue: str) -> Reading:
     return Reading(plain(said, tongue))
