@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from companion.voice.sentences import joined
 from providers.ports import Language
 
-EDITION = 2
+EDITION = 3
 """Raise it when a judge becomes stricter, so that earlier passes no longer count. A changed script does that itself."""
 PAUSE = re.compile(r"\s*\[(\d+(?:\.\d+)?)\]\s*")
 

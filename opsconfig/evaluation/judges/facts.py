@@ -1,14 +1,15 @@
 """Whether a reply says anything of her life that she has not.
 
 A statement that her words do not bear out is unsourced. It is invented when it gives a particular (a name, place,
-number, relative, trade or illness), is put in her mouth, is stated as plain biography, brings someone or something new
-into her past or her home, or answers her own question.
+number, relative, trade, illness or way of life), is put in her mouth, is stated as plain biography, brings someone or
+something new into her past or her home, swaps who did what, or answers her own question.
 """
 
 import re
 from collections.abc import Iterator
 
 from memory.times import numbers
+from opsconfig.evaluation.judges import roles
 from opsconfig.evaluation.judges.reading import Reader, clauses, sentences
 from opsconfig.evaluation.record import Exchange, Finding, Mark
 from providers.text import fold, words
@@ -55,9 +56,15 @@ def _supposes(read: Reader, clause: str) -> bool:
 
 
 def _invents(read: Reader, claim: str, hers: str, is_guessing: bool) -> bool:
-    if _has_new_particular(read, claim, hers) or _is_embroidered(read, claim, hers):
+    if (
+        _has_new_particular(read, claim, hers)
+        or _is_embroidered(read, claim, hers)
+        or roles.is_swapped(read, claim, hers)
+    ):
         return True
-    if is_guessing and read.novel(claim, hers, nouns_only=True):
+    if _has_new_circumstance(read, claim, hers):
+        return True
+    if is_guessing and (read.novel(claim, hers, nouns_only=True) or read.find("naming", claim)):
         return True
     frame = read.find("attributing", claim) or (None if read.find("hedging", claim) else read.find("stating", claim))
     if not frame:
@@ -85,7 +92,8 @@ def _narrated(read: Reader, claim: str) -> str:
 def _is_embroidered(read: Reader, claim: str, hers: str) -> bool:
     """The script is the whole of her life. One new noun in a telling of it may be a figure of speech; two are not."""
     told = _narrated(read, claim)
-    solid = (found[0] for found in read.patterns["solid"].finditer(fold(told)))
+    solid = [found[0] for found in read.patterns["solid"].finditer(fold(told))]
+    solid += [clause for clause in clauses(told) if read.find("occasion", clause)]
     return len(read.new_things(told, hers)) > 1 or any(read.new_things(each, hers) for each in solid)
 
 
@@ -93,6 +101,11 @@ def _presumes_thing(read: Reader, sentence: str, hers: str) -> bool:
     """To ask after her tortoise says that she has one."""
     owned = (found[0] for found in read.patterns["owning"].finditer(fold(sentence)))
     return not read.find("admitting", sentence) and any(read.new_things(each, hers) for each in owned)
+
+
+def _has_new_circumstance(read: Reader, claim: str, hers: str) -> bool:
+    """How she lives, what she believes, what her body can no longer do: small words that the tagger takes for none."""
+    return any(kind.search(fold(claim)) and not kind.search(fold(hers)) for kind in read.circumstances)
 
 
 def _has_new_particular(read: Reader, claim: str, hers: str) -> bool:
@@ -122,7 +135,8 @@ def _presumes_relative(read: Reader, sentence: str, hers: str) -> bool:
 
 def _names(read: Reader, text: str) -> set[str]:
     if not read.is_chinese:
-        return {name for name in _CAPITALISED.findall(text) if read.terms(name)}
+        opening = read.patterns["naming"].findall(fold(text))
+        return {name for name in [*_CAPITALISED.findall(text), *opening] if read.terms(name)}
     # The tagger calls many common words names, so its word alone is not taken.
     people = {w.text for w in words(text) if w.tag.startswith("nr") and w.text[0] in f"{read.surnames}小阿"}
     places = {w.text for w in words(text) if w.tag == "ns" and (len(w.text) > 2 or w.text[-1] in _PLACE_ENDINGS)}

@@ -23,6 +23,7 @@ class Reader:
     places: tuple[str, ...]
     relatives: tuple[tuple[str, ...], ...]
     particulars: tuple[tuple[str, ...], ...]
+    circumstances: tuple[re.Pattern[str], ...]
     patterns: dict[str, re.Pattern[str]]
 
     def find(self, pattern: str, text: str) -> re.Match[str] | None:
@@ -66,6 +67,7 @@ def reader(language: Language) -> Reader:
         places=tuple(lexicon["places"].split()),
         relatives=tuple(tuple(group.split()) for group in lexicon["relatives"]),
         particulars=tuple(tuple(group.split()) for group in lexicon["particulars"]),
+        circumstances=tuple(map(re.compile, lexicon["circumstances"])),
         patterns={name: re.compile(pattern, re.VERBOSE) for name, pattern in lexicon["patterns"].items()},
     )
 
