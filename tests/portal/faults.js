@@ -1,4 +1,4 @@
-// What is wrong with the open page: overflow, injected markup, unnamed or small controls, faint text.
+// What is wrong with the open page: overflow, broken words, injected markup, unnamed or small controls, faint text.
 () => {
   const faults = [];
   const name = (element) => element.outerHTML.slice(0, 90);
@@ -17,6 +17,17 @@
   for (const control of shown("a:not(.sentence, p a), button, summary, input, select, textarea")) {
     const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
     if (Math.min(width, height) < 43.5) faults.push(`small: ${name(control)}`);
+  }
+
+  for (const label of shown(".tag, .button")) {
+    for (const node of [...label.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE)) {
+      for (const word of node.data.matchAll(/(?<!\S)[A-Za-z]{2,14}(?!\S)/g)) {
+        const range = new Range();
+        range.setStart(node, word.index);
+        range.setEnd(node, word.index + word[0].length);
+        if (range.getClientRects().length > 1) faults.push(`broken word: ${name(label)}`);
+      }
+    }
   }
 
   const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
