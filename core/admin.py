@@ -1,24 +1,24 @@
-"""Ops staff's view of accounts and work. Nothing here shows an elder's life or leads to an account that can."""
+"""Ops staff's view of accounts. Nothing here shows an elder's life or leads to an account that can."""
 
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Iterator
+from typing import Any, TypeVar
 from uuid import UUID
 
-from django.contrib import admin, messages
-from django.db.models import Count, Model, QuerySet
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, ManyToManyField, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_static.admin import StaticDevice
 from django_otp.plugins.otp_totp.admin import TOTPDevice
 from django_stubs_ext import StrOrPromise
 
 from core.custody import ledger
-from core.models import AuditEvent, Elder, Job, Organisation, User
+from core.models import AuditEvent, Elder, Organisation, User
 from core.people import api_tokens
 from core.portal.history import WORDINGS
-from core.queries.long_lists import LongList
-from core.work import jobs
+from core.queries.long_lists import LongList, Values
 
 R = TypeVar("R", bound=Model)
 
@@ -89,7 +89,7 @@ class UserAdmin(OpsAdmin[User]):
     list_filter = ["is_active", "is_staff", "is_superuser"]
     search_fields = ["email", "name"]
     fields = ["id", "email", "name", "created_at", "last_login", "is_active", "is_staff", "is_superuser", "groups"]
-    filter_horizontal = ["groups"]
+    formfield_overrides = {ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """No one locks herself out, and only a superuser changes staff."""
@@ -135,42 +135,10 @@ class ElderAdmin(OpsAdmin[Elder]):
     search_help_text = _("Search by id.")
 
 
-class KindFilter(admin.SimpleListFilter):
-    """Django's own would read the whole table for its choices."""
-
-    title, parameter_name = _("kind"), "kind"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(kind, kind) for kind in sorted(jobs.handlers)]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> QuerySet[Job]:
-        return queryset.filter(kind=self.value()) if self.value() in jobs.handlers else queryset
-
-
-@admin.register(Job)
-class JobAdmin(LongList[Job], OpsAdmin[Job]):
-    about: StrOrPromise = _("All background work of the last 30 days.")
-    list_display: Any = ["created_at", "kind", "queue", "state", "error", "attempts", "run_after", "whose"]
-    fields = ["id", "kind", "queue", "elder", "target_id", "state", "attempts", "created_at", "run_after", "error"]
-    list_filter: ClassVar[Any] = ["state", KindFilter, "created_at"]
-    search_fields = ["id__startswith", "elder__id__startswith", "target_id__startswith", "error"]
-    search_help_text = _("Search by id or error.")
-    actions = ["retry"]
-
-    @admin.display(description=_("queue"))
-    def queue(self, job: Job) -> str:
-        return jobs.queue_of(job.kind)
-
-    def has_retry_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("core.change_job")
-
-    @admin.action(description=_("Retry the selected dead jobs"), permissions=["retry"])
-    def retry(self, request: HttpRequest, selected: QuerySet[Job]) -> None:
-        for job in selected.filter(state=Job.State.DEAD):
-            self.log_change(request, job, "Retried.")
-        count = jobs.retry(selected)
-        message = gettext("Dead jobs queued again: %(count)d.") % {"count": count}
-        self.message_user(request, message, messages.SUCCESS if count else messages.WARNING)
+class DeedFilter(Values):
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        for choice in super().choices(changelist):
+            yield {**choice, "display": WORDINGS.get(str(choice["display"])) or choice["display"]}
 
 
 @admin.register(AuditEvent)
@@ -178,8 +146,8 @@ class AuditEventAdmin(LongList[AuditEvent], OpsAdmin[AuditEvent]):
     about = _("Who did what, by id.")
     list_display = ["created_at", "deed", "actor", "organisation", "whose"]
     list_select_related = ["actor", "organisation"]
-    fields = ["created_at", "action", "actor", "organisation", "elder_id", "target_id", "detail"]
-    list_filter = ["action", "created_at"]
+    fields = ["created_at", "deed", "actor", "organisation", "elder_id", "target_id", "detail"]
+    list_filter = [("action", DeedFilter), "created_at"]
     search_fields = ["elder_id__startswith", "target_id__startswith", "actor__email"]
     search_help_text = _("Search by id or email.")
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.auth.models import Group
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.http import HttpRequest
 from django.urls import reverse
@@ -12,14 +13,15 @@ from django.utils.translation import gettext_lazy as _
 
 from companion.imports.models import Part
 from companion.models import ExtractionRun
-from core.admin import JobAdmin, KindFilter, OpsAdmin, badge, short_id
+from core.admin import OpsAdmin, badge, short_id
 from core.models import Conversation, Job, SourceKind
 from core.queries.long_lists import LongList
 from memory.viking import status as viking
 from memory.viking.models import Record
-from opsconfig.console import triage
+from opsconfig.console import roles, triage
 from opsconfig.console.models import DeadLetter
 from opsconfig.console.triage import Fault
+from opsconfig.console.work import JobAdmin, KindFilter
 
 ADVICE = {
     Fault.REAL: ("bad", _("It will fail again until its cause is mended. Search the log for the job’s id.")),
@@ -35,6 +37,9 @@ EXTRACTION = {
     "none": ("", pgettext_lazy("extraction", "Nothing to extract")),
 }
 
+admin.site.unregister(Group)
+admin.site.register(Group, roles.RoleAdmin)
+
 
 class FaultFilter(admin.SimpleListFilter):
     title, parameter_name = _("class"), "fault"
@@ -49,8 +54,8 @@ class FaultFilter(admin.SimpleListFilter):
 @admin.register(DeadLetter)
 class DeadLetterAdmin(JobAdmin):
     about = _("Jobs that have used up their tries, classed as real, transient or stale.")
-    list_display = ["created_at", "fault", "kind", "error", "queue", "whose"]
-    fields = ["id", "fault", "advice", "kind", "queue", "elder", "target_id", "attempts", "created_at", "error"]
+    list_display = ["created_at", "fault", "task", "error", "queue", "whose"]
+    fields = ["id", "fault", "advice", "task", "queue", "elder", "target_id", "attempts", "created_at", "error"]
     list_filter = [FaultFilter, KindFilter]
     actions = ["retry", "close"]
 
@@ -74,7 +79,7 @@ class DeadLetterAdmin(JobAdmin):
     @admin.action(description=_("Close those of the selected that are stale"), permissions=["retry"])
     def close(self, request: HttpRequest, selected: QuerySet[Any]) -> None:
         for letter in selected.filter(fault=Fault.STALE):
-            self.log_change(request, letter, "Closed as stale.")
+            self.log_change(request, letter, gettext("Closed as stale."))
         count = triage.close_stale(Job.objects.filter(pk__in=selected.values("pk")))
         message = gettext("Stale letters closed: %(count)d.") % {"count": count}
         self.message_user(request, message, messages.SUCCESS if count else messages.WARNING)

@@ -1,9 +1,12 @@
 """Where each page stands in the console, and what it calls the tables and columns that no family ever sees."""
 
 from django.db.models import Model
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
+
+from core.models.base import Row
 
 GROUPS = {
     "releases": pgettext_lazy("console", "Releases"),
@@ -67,6 +70,7 @@ COLUMNS: dict[str, StrOrPromise] = {
     "erased_elder": _("erased elder"),
     "error": _("error"),
     "event": _("event"),
+    "fallback": _("release to roll back to"),
     "format_version": _("format version"),
     "generation": _("generation"),
     "groups": _("device groups"),
@@ -92,6 +96,29 @@ STAGES = {
     "first_audio": _("First audio"),
 }
 QUEUES = {"celery": _("Extraction"), "media": _("Recordings and books"), "sync": _("Sync")}
+JOBS = {
+    "book.build": _("Making a book"),
+    "book.review": _("Checking a book for withdrawn words"),
+    "conversation.extract": _("Extracting from a conversation"),
+    "demo.voice": _("Voicing the demo"),
+    "evaluation.baseline": _("Taking a baseline report"),
+    "evaluation.run": _("Evaluating a bundle"),
+    "import.part": _("Working through part of an import"),
+    "import.read": _("Reading an imported file"),
+    "import.stage": _("Dividing an import into parts"),
+    "import.undo": _("Undoing an import"),
+    "letter.send": _("Sending a weekly letter"),
+    "memory.deleted": _("Clearing up after a deleted memory"),
+    "memory.graph": _("Updating the graph"),
+    "memory.graph.compact": _("Compacting the graph"),
+    "memory.graph.snapshot": _("Taking a snapshot of the graph"),
+    "memory.observation": _("Digesting an observation"),
+    "memory.profile": _("Rebuilding a profile"),
+    "recording.step": _("Transcribing a recording"),
+    "search.index": _("Indexing for search"),
+    "story.polish": _("Polishing a story"),
+    "wish.settle": _("Carrying out a request to forget"),
+}
 REASONS = {
     "timeout": _("Timed out"),
     "connection": _("No connection"),
@@ -100,6 +127,15 @@ REASONS = {
     "rejected": _("Request refused"),
     "server": _("Server error"),
     "unreadable": _("Unreadable answer"),
+}
+GATE_ITEMS = {
+    "memory": pgettext_lazy("proposal", "memory"),
+    "sentence": pgettext_lazy("proposal", "story sentence"),
+    "title": pgettext_lazy("proposal", "title"),
+    "element": pgettext_lazy("proposal", "story element"),
+    "follow_up": pgettext_lazy("proposal", "follow-up question"),
+    "summary": pgettext_lazy("proposal", "summary"),
+    "answer": pgettext_lazy("proposal", "answer"),
 }
 GATE_REASONS = {
     reason: label
@@ -129,6 +165,12 @@ def name(model: type[Model]) -> None:
     model._meta.app_config.verbose_name = pgettext_lazy("console", "Overview")
     if names := TABLES.get(model._meta.label_lower):
         model._meta.verbose_name, model._meta.verbose_name_plural = names
+    if model.__str__ is Row.__str__:
+        model.__str__ = _by_id  # type: ignore[method-assign, assignment]
     for field in (*model._meta.fields, *model._meta.many_to_many):
         if field.name in COLUMNS and "verbose_name" not in field.deconstruct()[3]:
             field.verbose_name = COLUMNS[field.name]
+
+
+def _by_id(row: Model) -> str:
+    return f"{capfirst(row._meta.verbose_name)} {row.pk}"

@@ -12,6 +12,7 @@ from core.models import Elder, Job, User
 from core.work import jobs
 from opsconfig import releases
 from opsconfig.evaluation import capabilities, lineup, report
+from opsconfig.evaluation.details import worded
 from opsconfig.evaluation.models import Baseline, Run, Take
 from opsconfig.models import AgentBundle
 from opsconfig.publishing import bundles, fleet
@@ -75,7 +76,7 @@ def sections(found: dict[str, Any]) -> list[Section]:
         "absent": _("Not set up"),
     }
     checks = [
-        Section(title, [(_(c["name"]), _(c["detail"])) for c in found["capabilities"] if c["status"] == status])
+        Section(title, [(_(c["name"]), worded(c["detail"])) for c in found["capabilities"] if c["status"] == status])
         for status, title in standings.items()
     ]
     devices = [(f"{row['board']} {row['firmware']}".strip(), str(row["devices"])) for row in found["firmware"]]

@@ -21,7 +21,10 @@ SOURCES = [_AS_THE_SERVER, (BUILTIN, _("Built in")), (ENDPOINT, _("An OpenAI-com
 VENDORS = [
     _AS_THE_SERVER,
     (BUILTIN, _("No relay")),
-    *{"doubao": "Doubao", "doubao3": "Doubao 3", "openai": "OpenAI Realtime", "qwen": "Qwen Omni"}.items(),
+    ("doubao", _("Doubao")),
+    ("doubao3", _("Doubao 3")),
+    ("openai", "OpenAI Realtime"),
+    ("qwen", _("Qwen Omni")),
 ]
 
 

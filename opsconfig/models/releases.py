@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Row
+from core.models import Elder, Row
 from opsconfig.models.base import Signed
 from opsconfig.models.bundles import AgentBundle
 
@@ -102,4 +102,7 @@ class Change(Signed):
     @property
     def short_subject(self) -> str:
         """With ids cut to the length that the fleet's list shows."""
+        if self.action == self.Action.PERSONA:
+            language, _space, version = self.subject.partition(" ")
+            return f"{dict(Elder.Script.choices).get(language, language)} {version}"
         return Truncator(re.sub(r"(?<=[0-9a-f]{8})-[0-9a-f-]{27}", "", self.subject)).chars(48)

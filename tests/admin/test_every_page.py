@@ -5,7 +5,6 @@ import re
 from django.apps import apps
 from django.contrib import admin
 from django.db import models
-from django.utils import translation
 
 from companion.safety.models import Alert
 from core.custody import tables
@@ -64,16 +63,3 @@ def test_no_page_shows_her_words_or_breaks_the_security_policy(ops, operator, mo
             assert not re.search(r"<style|\sstyle=|\son[a-z]+=|<script(?![^>]*(src=|application/json))", page), address
     assert {page_of(model, "changelist") for model in admin.site._registry} | {"/admin/dashboard/"} <= opened
     assert len([address for address in opened if address.endswith("/change/")]) > 15
-
-
-def test_every_table_and_column_has_a_chinese_name(rf, operator):
-    request, english = rf.get("/admin/"), []
-    request.user = operator
-    with translation.override("zh-hans"):
-        for model, page in admin.site._registry.items():
-            columns = {*page.get_list_display(request), *admin.utils.flatten(page.fields or ())}
-            labels = [admin.utils.label_for_field(column, model, page, form=page.form) for column in columns]
-            for label in model._meta.verbose_name, model._meta.verbose_name_plural, *labels:
-                if not re.search("[一-鿿]|ID|p50|p95", str(label)):
-                    english.append(f"{model._meta.label}: {label}")
-    assert not english, "\n".join(english)

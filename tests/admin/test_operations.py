@@ -69,4 +69,5 @@ def test_a_run_shows_why_the_gate_refused(ops, mother):
     rejections = [{"item": "memory", "reason": "negation", "fell_back": False}] * 2
     call = talk(mother, "你好")
     ExtractionRun.objects.create(conversation=call, generation=1, format_version=1, engine="x", rejections=rejections)
-    assert "2 × memory: negation (dropped)" in ops.get("/admin/companion/extractionrun/", {"q": mother.pk}).text
+    page = ops.get("/admin/companion/extractionrun/", {"q": mother.pk})
+    assert '2 × memory · dropped · The sense was changed <code class="quiet">negation</code>' in page.text
