@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 from core import site
 from core.access import Purpose, Scope
 from core.errors import NotFound, Throttled
+from core.models import Elder
 from core.notifications import contacts, details, links, notices, reach
 from core.notifications.forms import ContactForm
 from core.notifications.models import Means
@@ -89,8 +90,8 @@ def test(request: HttpRequest, scope: Scope, contact_id: UUID) -> HttpResponse:
 def add_channel(request: HttpRequest, scope: Scope, contact_id: UUID) -> HttpResponse:
     contact, means = contacts.access_contact(scope, contact_id), request.GET.get("by", "")
     if means not in details.FORMS:
-        unavailable = reach.unavailable_means()
-        return show(request, scope, "contacts/choose", contact=contact, choices=Means.choices, unavailable=unavailable)
+        unavailable, choices = reach.unavailable_means(), _usual_first(scope.elder)
+        return show(request, scope, "contacts/choose", contact=contact, choices=choices, unavailable=unavailable)
     form = details.FORMS[means](posted(request))
     if form.is_valid():
         with shown_on(form):
@@ -127,3 +128,10 @@ def notice(request: HttpRequest, token: str) -> HttpResponse:
         response = render(request, "portal/contacts/notice.html", {"delivery": delivery, "quote": quote})
     response["X-Robots-Tag"] = "noindex"
     return response
+
+
+def _usual_first(elder: Elder) -> list[tuple[str, str]]:
+    """By what families use where she lives."""
+    usual = {Elder.Region.MAINLAND.value: (), Elder.Region.TAIWAN.value: (Means.LINE,)}
+    first = usual.get(elder.region, (Means.SMS, Means.EMAIL))
+    return [(means, str(means.label)) for means in dict.fromkeys((*first, *Means))]

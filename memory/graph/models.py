@@ -15,7 +15,7 @@ class Theme(models.TextChoices):
     """How an entity relates to her. One entity may stand under several."""
 
     FAMILY = "family", pgettext_lazy("theme", "Family")
-    FRIENDS = "friends", pgettext_lazy("theme", "Friends and others")
+    FRIENDS = "friends", pgettext_lazy("theme", "Friends")
     PLACES = "places", pgettext_lazy("theme", "Places")
     WORK = "work", pgettext_lazy("theme", "Work")
     LIKES = "likes", pgettext_lazy("theme", "Likes")

@@ -19,6 +19,8 @@ from stories.models import MAX_REASON, MAX_TITLE, StoryThread
 from stories.portal.editor import version_in
 from stories.threads import arranging, matching
 
+OPENING = 40
+
 
 class Settings(forms.Form):
     title = forms.CharField(label=gettext_lazy("Title"), max_length=MAX_TITLE)
@@ -67,7 +69,8 @@ def merge(request: HttpRequest, scope: Scope, thread_id: UUID) -> HttpResponse:
     passage = matching.Passage(texts[thread.pk])
     others.sort(key=lambda other: -passage.glance(texts[other.pk].lower()))
     form = Merging(posted(request))
-    _offer(form, "other", [(f"{one.pk} {one.version}", f"{one.title} · {texts[one.pk][:40]}…") for one in others])
+    openings = {key: text if len(text) <= OPENING else f"{text[:OPENING]}…" for key, text in texts.items()}
+    _offer(form, "other", [(f"{one.pk} {one.version}", f"{one.title} · {openings[one.pk]}") for one in others])
 
     def save(version: int, typed: dict[str, Any]) -> StoryThread:
         other_id, other_version = typed["other"].split()

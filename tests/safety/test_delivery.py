@@ -17,10 +17,12 @@ from django.db import connection
 from django.urls import reverse
 
 from core import clock
+from core.access import Purpose, access_elder
 from core.custody import personal_data
 from core.notifications import contacts, details, guard, messengers, notices, reach
-from core.notifications.models import Channel, Delivery, Failure, Notice
+from core.notifications.models import Channel, Delivery, Failure, Means, Notice
 from tests.safety.conftest import FALL, deliver
+from tests.support.factories import ElderFactory, caregiver
 from tests.support.receiver import Receiver
 
 KEY = "0123456789abcdefSECRET"
@@ -204,3 +206,12 @@ def test_a_daughter_sets_up_a_contact_tests_it_and_answers_an_alert(client, mana
     assert FALL in client.get(page("alerts")).text
     (alert,) = client.get(page("api:alerts")).json()["results"]
     assert "已接手处理" in client.post(reverse("acknowledge_alert", args=[mother.pk, alert["id"]]), follow=True).text
+
+
+@pytest.mark.parametrize(("region", "first"), [("CN", "wecom"), ("TW", "line"), ("GB", "sms")])
+def test_the_means_that_is_usual_where_she_lives_is_offered_first(client, db, region, first):
+    elder = ElderFactory(region=region)
+    client.force_login(daughter := caregiver(elder))
+    contact = contacts.add(access_elder(daughter, elder.pk, Purpose.MANAGE), name="小芳")
+    offered = client.get(reverse("add_channel", args=[elder.pk, contact.pk])).context["choices"]
+    assert offered[0][0] == first and sorted(dict(offered)) == sorted(Means.values)

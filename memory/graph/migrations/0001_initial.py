@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("family", "Family"),
-                            ("friends", "Friends and others"),
+                            ("friends", "Friends"),
                             ("places", "Places"),
                             ("work", "Work"),
                             ("likes", "Likes"),
