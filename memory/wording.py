@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from providers.recent import recent
 from providers.text import fold, is_chinese
 
 secret_finders: list[Callable[[str], Sequence[object]]] = []
@@ -18,6 +19,7 @@ class Gist(NamedTuple):
     negated: bool
 
 
+@recent(4096)
 def gist(text: str) -> Gist:
     """Equal for two wordings of one fact. Deliberately strict: a missed repeat costs less than a lost fact."""
     lexicon = _lexicon(is_chinese(text))
