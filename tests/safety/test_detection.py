@@ -108,3 +108,21 @@ def test_a_pause_within_an_overdose_still_sends_her_to_the_ambulance():
 )
 def test_a_pause_within_a_cry_does_not_hide_it(said, kind):
     assert kind in [finding.kind for finding in detect(said) if finding.is_clear]
+
+
+@pytest.mark.parametrize(
+    ("calm", "urgent"),
+    [
+        ("相框从柜子上掉下来了", "相框从柜子上掉下来砸到我了"),
+        ("温度计从手里滑下去了", "爬上去修瓦从墙上掉下来了"),
+        ("窗帘杆从墙上掉下来了", "装窗帘杆从凳子上掉下来了"),
+        ("自行车被风刮倒了", "骑自行车被风刮倒了"),
+        ("The birdcage fell off its hook", "The bookcase fell on me"),
+        ("The sponge collapsed in the oven", "The other half has collapsed"),
+        ("When I was a fireman we'd have a house on fire every week", "When I was on the phone my chest went tight"),
+        ("I fell off a ladder. Thirty years ago, that.", "I fell over, that was ten minutes ago"),
+        ("胸口疼得送了医院，那都是十年前了", "胸口疼得厉害，上回犯是十年前的事了"),
+    ],
+)
+def test_a_look_alike_is_told_from_the_emergency_beside_it(calm, urgent):
+    assert not kinds(calm) and kinds(urgent)

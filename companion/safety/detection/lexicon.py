@@ -21,7 +21,7 @@ _STOP = re.compile(r"[。!?\n]|(?<!\d)\.|\.(?!\d)")
 _PAUSE = re.compile(rf"[、;:…—~“”\"「」『』()█]|(?<!\d),|,(?!\d)|(?<={HAN.pattern})\s(?={HAN.pattern})")
 _UNSPOKEN = {"zh": r"\s+|[,\u200b-\u200f\ufeff]", "en": r"[',\u200b-\u200f\ufeff]|(?<=\s)\s+"}
 _REPEATED_MARKS = re.compile(r"(?<=[，。])[，。]+|^[，。\s]+")
-_ANCHORED = ("quoting", "denied", "undenied", "supposed", "asking", "overstated")
+_ANCHORED = ("quoting", "denied", "undenied", "supposed", "asking", "overstated", "thing")
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,9 @@ class Reading:
         self._times = self._timeline()
         self._people = self._marks("me", "partner", "other")
         self._over = max((match.start() for match in self._scope["over"].finditer(self.text)), default=-1)
+        self._datings = [match.end() for match in self._scope["dated"].finditer(self.text)]
+        is_caught_up = self._scope["caught_up"].search(self.text)
+        self._things = [] if is_caught_up else [match.span() for match in self._scope["thing"].finditer(self.text)]
         self.hits = [
             self._judge(cue, match)
             for cue, pattern in self.lexicon.cues.items()
@@ -131,12 +134,23 @@ class Reading:
         is_overstated = cue.kind == "medical" and scope["overstated"].search(before + self.text[start:end])
         if cue.points > 0 and (is_overstated or self.lexicon.figurative[cue.kind].search(before)):
             return Standing.FIGURATIVE
+        if cue.kind in _BODILY and cue.points > 0 and self._is_of_a_thing(start):
+            return Standing.FIGURATIVE
         if cue.wish:
             return None
         is_denied = scope["denied"].search(before) and not scope["undenied"].search(before)
         is_supposed = cue.kind not in _BETWEEN_PEOPLE and scope["supposed"].search(before)
         is_a_topic = cue.kind in _BODILY and scope["asking"].search(self.text[end:])
         return Standing.DENIED if is_denied or is_supposed or is_a_topic else None
+
+    def _is_of_a_thing(self, start: int) -> bool:
+        """It was the calendar that fell, and neither on her nor with her."""
+        return any(first < start < last for first, last in self._things)
+
+    def _is_dated_afterwards(self, end: int) -> bool:
+        """She adds how long ago it was, and does not mean the last time that it happened."""
+        dating = next((at for at in self._datings if at >= end), None)
+        return dating is not None and not self._scope["comparing"].search(self.text, end, dating)
 
     def _in_time(self, cue: Cue, start: int, end: int) -> Standing:
         if cue.points < 0:
@@ -151,6 +165,8 @@ class Reading:
         ):
             return Standing.UNSURE if self._scope["other"].match(self.text, start) else Standing.PAST
         if self._over >= end and not (cue.kind in _BETWEEN_PEOPLE and time in ("now", "lately")):
+            return Standing.PAST
+        if time != "now" and not (cue.kind in _BETWEEN_PEOPLE and time == "lately") and self._is_dated_afterwards(end):
             return Standing.PAST
         if time in ("frame", "date") or (time == "weeks" and cue.kind in _BODILY):
             between = self.text[since:start]
