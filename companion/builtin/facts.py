@@ -71,6 +71,9 @@ def _belongs(clause: Clause, run: Sequence[Clause], leads_on: bool) -> bool:
         )
     if scores["fragment"] > 0.7 and clause.has("number") and not leads_on and head(run).scores.fact > SURE:
         return True
+    # 我出嫁那天，我妈哭了: the day belongs to what happened on it, whoever did it.
+    if len(run) == 1 and last.has("occasion") and clause.subject.kind == "other":
+        return True
     if _changes_person(clause, run):
         return False
     # "I've got two hundred" counts what she has just named.

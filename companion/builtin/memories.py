@@ -24,6 +24,7 @@ FAINT = 0.22
 UNMARKED = 0.5
 """How much of a deed counts as lasting when she gives it no time at all."""
 SIGNALS = ("liking", "identity", "regular", "years", "able", "duration", "animal", "experienced")
+PLANNING = ("intending", "future", "time", "distant")
 IMPORTANCE = {"medication": 0.8, "discomfort": 0.7, "family": 0.7, "profile": 0.7, "preference": 0.6, "plan": 0.6}
 PRONOUN_REACH = 8
 """How many clauses back a pronoun may look for its person."""
@@ -61,7 +62,7 @@ def find_memories(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]
 def _judged(
     runs: Sequence[Sequence[Clause]], told: set[Clause], openings: set[Clause]
 ) -> Iterator[tuple[Sequence[Clause], tuple[str, float]]]:
-    runs = [run for run in runs if any(map(_says_something, run)) and not all(map(_only_owns_up, run))]
+    runs = [run for run in runs if any(map(_says_something, run)) and not _only_retracts(run)]
     for run, (whole, _) in zip(runs, classifiers().classify([fold(join(run).text) for run in runs]), strict=True):
         scores = Scores({kind: (whole[kind] + head(run).scores[kind]) / 2 for kind in whole})
         is_told = not told.isdisjoint(run)
@@ -74,13 +75,19 @@ def _is_her_past(clause: Clause) -> bool:
     return clause.subject.kind == "self" and clause.has("past") and _says_something(clause)
 
 
+def _only_retracts(run: Sequence[Clause]) -> bool:
+    """说错了，不是兰州 holds no fact. What is right comes in the next run."""
+    rest = [clause for clause in run if not _only_owns_up(clause)]
+    return len(rest) < len(run) and all(clause.lexicon["bare_denial"].fullmatch(clause.folded) for clause in rest)
+
+
 def _only_owns_up(clause: Clause) -> bool:
     """That she got something wrong is no fact of her life."""
     found = clause.lexicon["correcting"].search(clause.folded)
     if found is None or clause.has("number"):
         return False
     rest = clause.lexicon["time"].sub("", clause.folded[: found.start()] + " " + clause.folded[found.end() :])
-    return not clause.lexicon.content_words(rest)
+    return not clause.lexicon.content_words(clause.lexicon["another_day"].sub("", rest))
 
 
 def _says_something(clause: Clause) -> bool:
@@ -156,6 +163,8 @@ def _plainly(run: Sequence[Clause], scores: Scores) -> str:
 
     if says("someone_coming") and says("future") and not says("past"):
         return "plan"
+    if says("arranged") and not (says("past") or says("regular")):
+        return "plan"
     if run[0].has("medicine_topic") and any(clause.has("dosing") for clause in run[1:]):
         return "medication"
     if run[0].has("sore_spot") and len(run) > 1 and not says("past") and scores.of(*HEALTH) > FAINT:
@@ -214,6 +223,9 @@ def _propose(run: Sequence[Clause], kind: str, sure: float, earlier: Sequence[Cl
         statement = replace(statement, text=rest[:1].upper() + rest[1:])
     if found.subject and kind in ("preference", "habit", "profile"):
         kind = "family"
+    # A plan lapses, so the classifier alone may not make one of "I'm in the walking group".
+    if kind == "plan" and not any(lexicon.has(cue, fold(statement.text)) for cue in PLANNING):
+        kind = "family" if found.subject else "habit"
     if _is_errand(run, earlier):
         kind = "plan"
     passing = _is_passing(kind, fold(statement.text), run[0])

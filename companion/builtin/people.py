@@ -111,7 +111,7 @@ def _leading_name(text: str, folded: str, opening: int, lexicon: Lexicon, names:
         if not word or not text[opening].isupper():
             return None
         unusual = word[0] not in classifiers().ordinary_words and not any(
-            lexicon.has(name, word[0]) for name in ("ailment", "medicine", "time")
+            lexicon.has(name, word[0]) for name in ("ailment", "medicine", "time", "doing")
         )
         named = word[0] in names or (unusual and lexicon["name_verb"].match(folded, word.end()))
         return Mention(opening, opening, word.end()) if named else None

@@ -15,7 +15,7 @@ from memory.times.numbers import ENGLISH, value
 from memory.understanding import lexicon as understanding
 from memory.understanding.people import mentions
 from providers.recent import recent
-from providers.text import fold
+from providers.text import fold, words
 
 LIFELONG = frozenset({"name", "surname", "zodiac", "origin", "born", "birthday", "tie"})
 """Slots whose value cannot change, so that a second value is a contradiction."""
@@ -43,6 +43,10 @@ class Clause:
     terms: Terms
     focus: Terms
     """In a run of speech with no pauses, those of the stretch that says what has ended."""
+    denied: Terms
+    """Those that its denial governs: the 糖 of 喝咖啡不加糖了."""
+    topic: Terms
+    """The one of which that is said, if it comes first: the 日记 of 日记就停掉了."""
     verbs: frozenset[str]
     quantities: Mapping[str, frozenset[str]]
     slots: Mapping[str, str]
@@ -92,7 +96,9 @@ def read(content: str, subject: str = "") -> Claim:
             clause = _clause(len(clauses), original, lexicon, clauses[-1].who if clauses else who, named)
             clauses.append(_completed(clause, clauses[-1]) if clauses else clause)
         start = following
-    if any(clause.ended for clause in clauses):
+    if lexicon.has("relapsed", folded):
+        clauses = [replace(c, ended=False, negated=False) if c.ended else c for c in clauses]
+    elif any(clause.ended for clause in clauses):
         # "The bees are gone" may mean that she has run out, until she adds that she gave the hives away.
         clauses = [replace(c, ended=True, negated=True) if lexicon.has("vanished", c.text) else c for c in clauses]
     return Claim(lexicon.usual(folded), lexicon, tuple(clauses))
@@ -126,8 +132,9 @@ def _clause(place: int, original: str, lexicon: Lexicon, before: Who, named: str
     for kind, pattern in lexicon.quantities.items():
         if values := frozenset(_plain(_captured(found)) for found in pattern.finditer(rest)):
             quantities[kind], rest = values, pattern.sub(" ", rest)
-    ended = lexicon.has("ended", text)
-    negated = ended or len(lexicon["negation"].findall(text)) % 2 == 1
+    meant = lexicon["unended"].sub(" ", text)
+    ended = lexicon.has("ended", meant)
+    negated = ended or len(lexicon["negation"].findall(meant)) % 2 == 1
     dated = any(time.kind in ("year", "era", "stage") for time in find_times(text, _ANY_DAY))
     past = (dated or lexicon.has("past", text)) and not (ended or lexicon.has("now", text))
     slots = {}
@@ -141,10 +148,26 @@ def _clause(place: int, original: str, lexicon: Lexicon, before: Who, named: str
     matter = {term: weight for term, weight in matter.items() if Person(term) not in who}
     matter |= {person.word: terms.SETTING for person in others}
     stretches = [stretch for stretch in re.split("(?<=[了啦])", rest) if lexicon.has("ended", stretch)]
-    focus = _terms(stretches[-1], lexicon)[0] if ended and stretches else {}
+    focus = (_terms(stretches[-1], lexicon)[0] if ended and stretches else {}) or matter
+    denied, topic = _governed(rest, lexicon) if ended else ({}, {})
     return Clause(
-        place, original, text, who, others, matter, focus or matter, verbs, quantities, slots, negated, ended, past
+        place, original, text, who, others, matter, focus, denied, topic, verbs, quantities, slots, negated, ended, past
     )
+
+
+def _governed(text: str, lexicon: Lexicon) -> tuple[Terms, Terms]:
+    """Of two endings in one breath, neither is known to be the one that matters."""
+    found = list(lexicon["ending"].finditer(text))
+    if len(found) != 1:
+        return {}, {}
+    return _terms(found[0]["what"] or "", lexicon)[0], _topic(text[: found[0].start()], lexicon)
+
+
+def _topic(text: str, lexicon: Lexicon) -> Terms:
+    """The last thing named, or else the first word. Only Chinese puts it ahead like this."""
+    said = _terms(lexicon["remark"].sub(" ", text), lexicon)[0] if lexicon.chinese else {}
+    things = [term for term in said if words(term)[-1].tag[0] == "n"]
+    return {term: said[term] for term in things[-1:] or list(said)[:1]}
 
 
 def _terms(text: str, lexicon: Lexicon) -> tuple[Terms, frozenset[str]]:
@@ -154,7 +177,8 @@ def _terms(text: str, lexicon: Lexicon) -> tuple[Terms, frozenset[str]]:
 def _completed(clause: Clause, before: Clause) -> Clause:
     """那个歌唱班，不去了: a denial that names nothing is of what came just before."""
     if clause.negated and not (clause.terms or clause.quantities) and clause.who == before.who:
-        return replace(clause, terms=before.terms, focus=before.terms, verbs=clause.verbs or before.verbs)
+        topic = _topic(before.text, lexicon_for(before.text))
+        return replace(clause, terms=before.terms, focus=before.terms, topic=topic, verbs=clause.verbs or before.verbs)
     return clause
 
 
@@ -183,10 +207,10 @@ def _captured(found: re.Match[str]) -> str:
     return next(filter(None, found.groupdict().values()), found[0])
 
 
-def _plain(words: str) -> str:
+def _plain(said: str) -> str:
     """三十, thirty and 30 are one."""
     english = "|".join(sorted(ENGLISH, key=len, reverse=True))
     number = rf"[零〇一二两三四五六七八九十百千]+|\b(?:{english})(?:[ -](?:{english}))?\b"
-    if re.fullmatch(rf"(?:{number})(?:点半?)?", words):
-        return re.sub(number, lambda found: str(value(found[0])), words)
-    return words.replace("天", "日") if len(words) == 1 else words.strip()
+    if re.fullmatch(rf"(?:{number})(?:点半?)?", said):
+        return re.sub(number, lambda found: str(value(found[0])), said)
+    return said.replace("天", "日") if len(said) == 1 else said.strip()

@@ -22,6 +22,7 @@ RULES: list[tuple[Reason, Callable[[Pair], Iterable[Clause]]]] = [
     (Reason.CHANGED, succession.rivalled),
     (Reason.CHANGED, succession.turned_from),
     (Reason.CHANGED, succession.handed_over),
+    (Reason.CHANGED, succession.succeeded),
     (Reason.CHANGED, succession.redosed),
 ]
 
@@ -80,6 +81,9 @@ def _says_all(whole: Claim, part: Claim) -> bool:
         return False
     if whole.has("recovered") != part.has("recovered") or (part.has("swapped") and not whole.has("swapped")):
         return False
+    # To want to stop, or to refuse to, is a fact of its own.
+    if whole.has("unended") != part.has("unended"):
+        return False
     if _reordered(whole, part) or _same_years(whole, part):
         return True
     told = [clause for clause in part.clauses if clause.terms or clause.quantities or clause.slots]
@@ -120,7 +124,7 @@ def _same_years(whole: Claim, part: Claim) -> bool:
 def _holds(whole: Clause, part: Clause) -> bool:
     # 我是安徽人, 我老家是安徽的.
     if part.slots.keys() & LIFELONG and len(part.terms) <= 2 and not (part.quantities or part.negated or whole.negated):
-        same = all(whole.slots.get(slot, "").rstrip("的") == value.rstrip("的") for slot, value in part.slots.items())
+        same = all(_is_within(slot, value, whole.slots.get(slot, "")) for slot, value in part.slots.items())
         if same and same_person(whole.who, part.who) and whole.others == part.others:
             return True
     return (
@@ -134,6 +138,12 @@ def _holds(whole: Clause, part: Clause) -> bool:
         and part.slots.keys() - {"favourite"} <= whole.slots.keys()
         and all(values <= whole.quantities.get(kind, frozenset()) for kind, values in part.quantities.items())
     )
+
+
+def _is_within(slot: str, value: str, fuller: str) -> bool:
+    """A town is told more fully with its county."""
+    value, fuller = value.rstrip("的"), fuller.rstrip("的")
+    return value == fuller or (slot == "origin" and len(value) > 1 and not value.isascii() and value in fuller)
 
 
 def _same_occasion(whole: Memory, part: Memory) -> bool:

@@ -49,7 +49,8 @@ def is_fragment(memory: Memory) -> bool:
     """It gives the wrong value and the right one, and nothing else."""
     wrong, right = contrast_in(memory.content)
     rest = claims.read(memory.content.replace(wrong, " ").replace(right, " "))
-    return bool(wrong and right) and not (rest.terms or rest.people or rest.has("herself"))
+    named = any(not rest.lexicon["pronoun"].fullmatch(person.word) for person in rest.people)
+    return bool(wrong and right) and not (rest.terms or named or rest.has("herself"))
 
 
 def in_its_place(old: Memory, new: Memory) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memory.models import Memory
 from memory.reconciling import terms
 from memory.reconciling.claims import LIFELONG, Clause, same_person
-from memory.reconciling.lexicon import stem
+from memory.reconciling.lexicon import Lexicon, stem
 from memory.reconciling.pair import Pair
 from memory.reconciling.signals import CANCELLED
 from providers.text import words
@@ -95,8 +95,16 @@ def _reverses(new: Clause, old: Clause, pair: Pair, *, ailing: bool) -> bool:
 
 
 def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
-    if not _unqualified(new, old) or _of_a_quality(new, old, pair):
+    if not _unqualified(new, old) or _of_a_quality(new, old, pair) or _of_a_detail(new, pair):
         return False
+    lexicon = pair.new.lexicon
+    if any(lexicon["spared"].match(after) for term in old.terms for after in new.text.split(term)[1:]):
+        return False
+    if _names_it(new, old, lexicon):
+        return True
+    # 鱼竿送人了不钓了: the verb says it all.
+    if (bare := lexicon["bare_ending"].search(new.text)) and bare["verb"] in old.verbs:
+        return True
     if not new.terms:
         if new.verbs and new.verbs <= old.verbs and (not old.terms or pair.new.lexicon.has("specific", new.text)):
             return True
@@ -119,6 +127,29 @@ def _ends(new: Clause, old: Clause, pair: Pair) -> bool:
         or (named == 0.5 and len(old.terms) <= 2 and rest > 0.5)
         or (rest > 0.6 and exact and max(old.terms.values()) == 1)
     )
+
+
+def _names_it(new: Clause, old: Clause, lexicon: Lexicon) -> bool:
+    """手会抖日记就停掉了: her reasons, said in the same breath, are no part of what has ended."""
+    if new.verbs and not any(verb in old.text for verb in new.verbs):
+        return False
+    denied = {term: weight for term, weight in new.denied.items() if not lexicon.has("partaking", term)}
+    named = denied if sum(denied.values()) >= 1 else {**new.topic, **denied}
+    # The segmenter may have cut the old fact otherwise, and 脚不泡了 turns 泡脚 round.
+    spellings = ("".join(named), "".join((*denied, *new.topic)))
+    spelt = lexicon.chinese and any(len(word) > 1 and word in old.text for word in spellings)
+    return sum(named.values()) >= 1 and (terms.share(named, old.terms) == 1 or spelt)
+
+
+def _of_a_detail(new: Clause, pair: Pair) -> bool:
+    """喝咖啡不加糖了 ends the sugar and 电视不响了 the sound. Neither ends what she does."""
+    lexicon = pair.new.lexicon
+    if not new.denied or pair.earlier.category in (Category.DISCOMFORT, Category.SLEEP):
+        return False
+    # In English the first word decides: "don't forget my pills".
+    denied = list(new.denied)[: None if lexicon.chinese else 1]
+    known = pair.old.text if lexicon.chinese else pair.old.terms
+    return not any(term in known or lexicon.has("partaking", term) for term in denied)
 
 
 def _of_a_quality(new: Clause, old: Clause, pair: Pair) -> bool:

@@ -56,4 +56,7 @@ class Pair:
         lexicon = self.new.lexicon
         if old.who and any(lexicon.has("anothers", c.text) for c in (old, new)) and not old.others & new.others:
             return False
+        # 女儿不给我打电话了 reads as hers, and ends what her daughter did for her.
+        if old.who and not new.who and new.ended and lexicon.has("me", old.text):
+            return same_person(old.who, new.others)
         return same_person(old.who, new.who, loosely=self.announced)

@@ -44,7 +44,8 @@ def replaced(pair: Pair) -> Iterator[Clause]:
         if one_person and pair.announced and old.slots.keys() & {"school", "grade"} and "workplace" in new.slots:
             yield old
         renamed = any(old.slots[s] != new.slots[s] for s in old.slots.keys() & new.slots.keys() & {"name", "surname"})
-        if renamed and one_person and pair.announced and any(pair.new.lexicon.has("kept", p.word) for p in new.who):
+        kept = any(pair.new.lexicon.has("kept", person.word) for person in new.who) and not pair.new.has("not_hers")
+        if renamed and one_person and pair.announced and kept:
             yield old
         for slot in (old.slots.keys() & new.slots.keys()) - LIFELONG:
             if (one_person or slot in ("carer", "doctor")) and _displaces(slot, old, new, pair):
@@ -56,6 +57,10 @@ def _displaces(slot: str, old: Clause, new: Clause, pair: Pair) -> bool:
     if slot == "favourite":
         kind = old.verbs & new.verbs or terms.common(old.terms, new.terms)
         return bool(kind) and pair.announced and not terms.covers(new.terms, old.terms)
+    if slot == "clinic":
+        ailments = [set(pair.new.lexicon["treated"].findall(clause.text)) for clause in (old, new)]
+        if all(ailments) and ailments[0].isdisjoint(ailments[1]):
+            return False
     if _agree(before, after, pair) or (pair.new.has("also") and not pair.later.change):
         return False
     if slot in ("home", "workplace", "school") and not pair.later.change:
@@ -109,7 +114,8 @@ def recounted(pair: Pair) -> Iterator[Clause]:
         if now.terms and after is not now.terms and sum(now.terms.values()) >= 1 and not pair.later.change:
             continue
         shares = terms.share(before, after), terms.share(after, before)
-        if not (before or after) or (clause.who and not (after and (now.terms or clause.terms))):
+        bare = not before and sum(after.values()) < 1 and bool(clause.who)
+        if bare or not (before or after) or (clause.who and not (after and (now.terms or clause.terms))):
             shares = (1.0, 1.0) if clause.verbs & now.verbs or (clause.who and pair.announced) else (0.0, 0.0)
         if pair.announced:
             elsewhen = differing & {"part"} and not pair.later.change

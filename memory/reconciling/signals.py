@@ -19,7 +19,8 @@ def change_in(text: str) -> str:
     if lexicon.has("corrected", folded):
         return CORRECTED
     cues = ("ended", "changed", "died", "cancelled", "recovered")
-    return CHANGED if any(lexicon.has(cue, folded) for cue in cues) else ""
+    meant = lexicon["unended"].sub(" ", folded)
+    return CHANGED if any(lexicon.has(cue, meant) for cue in cues) else ""
 
 
 def contrast_in(text: str) -> Contrast:

@@ -88,8 +88,35 @@ def _help_in(clause: Clause, claim: Claim) -> tuple[str, terms.Terms] | None:
     """Who helps, and with what."""
     if not (found := claim.lexicon["helping"].search(clause.text)):
         return None
-    groups = found.groupdict()
-    return groups["who"] or groups["helper"], claims.read(groups["task"] or groups["chore"]).terms
+    if found.groupdict().get("deed"):
+        return found["doer"], claims.read(found["deed"] + found["thing"]).terms
+    who, task = found["who"] or found["helper"] or found["own"], found["task"] or found["chore"] or found["work"]
+    return who, claims.read(task).terms
+
+
+def succeeded(pair: Pair) -> Iterator[Clause]:
+    """Her carer or her doctor has left, or another now holds the post. It reads names, so it goes without aliases."""
+    if not pair.may_change or pair.old_news or pair.old.has("not_hers") or pair.new.has("not_hers"):
+        return
+    new = claims.read(pair.later.content)
+    lexicon = new.lexicon
+    for old in pair.old.clauses:
+        for role, name in _holders(old.original) if not (old.past or old.ended) else ():
+            gone = any(lexicon.has("leaving", after) for after in new.text.split(name)[1:])
+            others = {other for post, other in _holders(pair.later.content) if post == role}
+            taken = others and name not in others and lexicon.has("sole", role) and new.has("incoming")
+            if gone or (taken and not new.has("also")):
+                yield old
+
+
+def _holders(words: str) -> Iterator[tuple[str, str]]:
+    """Each post, with the name of whoever holds it. In English only its capital tells a name from a verb."""
+    claim = claims.read(words)
+    for found in claim.lexicon["holder"].finditer(claim.text):
+        groups = found.groupdict()
+        name = groups["name"] or groups["named"]
+        if claim.lexicon.chinese or (name.capitalize() in words and name not in claim.lexicon.stop):
+            yield groups["role"] or groups["post"], name
 
 
 def redosed(pair: Pair) -> Iterator[Clause]:

@@ -31,6 +31,7 @@ def _chinese(text: str, lexicon: Lexicon) -> Iterator[str]:
             continue
         # The segmenter keeps 爱喝茶 whole in one sentence, and cuts it in the next.
         core = re.sub("^[爱去很]+(?=..)|(?<=.)[了的儿]$", "", core) if core not in ("女儿", "爱人") else core
+        core = re.sub("(?<=..)[课班]$", "", core)
         core = core[1:] if word.tag == "v" and core[:1] == core[1:2] else core  # 泡泡脚
         if len(core) > 1 and core[0] in lexicon.verbs and (word.tag[0] in "vil" or core[0] in "吃喝抽养钓跳唱听"):
             yield core[0]

@@ -148,6 +148,8 @@ def _in_week(slots: Slots, today: date, lean: Lean) -> Days | None:
     if "weeks_off" in slots:
         return calendars.days(monday + timedelta(weeks=slots["weeks_off"], days=offset), length)
     weeks = (calendars.days(monday + timedelta(weeks=off, days=offset), length) for off in (-1, 0, 1))
+    if "weeks_on" in slots and (coming := _nearest(weeks, today, "future", strictly=True)):
+        return calendars.days(coming[0] + timedelta(weeks=slots["weeks_on"]), length)
     return _nearest(weeks, today, lean, strictly="lean" in slots)
 
 

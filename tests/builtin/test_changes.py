@@ -75,3 +75,22 @@ def test_the_gate_refuses_a_change_that_her_words_do_not_show():
 )
 def test_a_correction_keeps_its_right_half_and_not_her_owning_up(said, kept):
     assert [text for text, _change, _replaces in checked(said)] == [kept]
+
+
+def test_a_plan_needs_words_that_look_ahead():
+    kinds = [
+        extract(said).memories[0].category for said in ("I'm in the walking group", "我跟老同學約了禮拜六喝下午茶")
+    ]
+    assert kinds == ["habit", "plan"]
+
+
+def test_an_event_keeps_the_day_on_which_it_happened():
+    assert "出嫁那天" in extract("我出嫁那天，我妈给我缝了两床被子。").memories[0].statement.text
+
+
+def test_a_question_with_no_mark_is_no_memory():
+    assert checked("我那件毛衣是要給誰的", "上禮拜二晚上我在做什麼") == []
+
+
+def test_a_correction_with_no_pauses_takes_back_one_word_and_leaves_no_scrap():
+    assert checked("上回我记岔了不是兰州我女儿是在西宁教书") == [("我女儿是在西宁教书", "corrected", "兰州")]

@@ -1,10 +1,13 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.brief.types import Lead
+from companion.replies.builtin.listener import listen
+from companion.replies.call import Call
 from companion.replies.hearing import moods
 from companion.replies.lexicon import parse
 from companion.replies.phrasebook import phrasebook
@@ -234,3 +237,25 @@ async def test_a_question_about_her_own_life_is_answered_from_what_she_told(lang
 )
 async def test_a_wish_about_the_talk_itself_is_acknowledged(language, line, key):
     assert fold(await Talk(language).say(line)) in [fold(text) for text in phrasebook(language).lines[key]]
+
+
+@pytest.mark.parametrize(
+    ("language", "memory", "line", "expected"),
+    [
+        ("zh-Hans", "儿子给我买了一台电脑", "上礼拜那个电脑是谁买的", "儿子给您买了一台电脑"),
+        ("zh-Hant", "我在織一件毛衣要給孫女", "我那件毛衣是要給誰的", "要給孫女"),
+        ("en", "My project is a quilt for the raffle", "What was my project again", "a quilt for the raffle"),
+    ],
+)
+async def test_it_answers_when_she_asks_after_something_of_hers(language, memory, line, expected):
+    assert expected in await Talk(language, [fact(memory, "event")]).say(line)
+
+
+def test_what_she_did_then_is_answered_from_a_deed_and_never_from_a_plan_or_another_thing():
+    def reply(line, *recalled):
+        return listen(Call(replace(Talk().moment(line), recalled=recalled)), heavy=False)
+
+    opera, parcel = fact("今天晚上我去看了越剧", "event", days_ago=7), fact("我要去取包裹", "plan", days_ago=7)
+    assert "5月5号晚上您去看了越剧" in reply("上周二晚上我在干什么", parcel, opera)
+    assert "包裹" not in reply("上周二晚上我在干什么", parcel)
+    assert "越剧" not in reply("上周说的那个帽子是什么颜色", opera)

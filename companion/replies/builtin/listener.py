@@ -28,6 +28,7 @@ def listen(call: Call, heavy: bool) -> str:
         _answer_request,
         remembering.warning,
         _meet_mood,
+        remembering.recollection,
         _take_yes_or_no,
         remembering.suggestion,
         _answer_question,
@@ -64,7 +65,8 @@ def _answer_request(call: Call) -> str:
 
 
 def _asks_only_for_plans(call: Call) -> bool:
-    return remembering.asks_schedule(call) and not call.line.has("listening.at_a_loss")
+    is_otherwise = call.line.has("listening.at_a_loss") or call.line.has("listening.what_then")
+    return remembering.asks_schedule(call) and not is_otherwise
 
 
 def _accept_correction(call: Call) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from companion.brief.types import Fact
+from companion.replies import guide
 from companion.replies.builtin import echoes
 from companion.replies.call import Call
 from companion.replies.cleaner import sentences, spoken_length
@@ -14,6 +15,7 @@ from memory.ranking.evidence import asks, is_pastime
 from memory.ranking.terms import NAMING, SYNONYM_MARK, keywords, read
 
 _HEALTH = frozenset({"sleep", "medication", "discomfort"})
+_DEEDS = frozenset({"event", "activity"})
 _THIS_CALL = "call"
 _PLAIN_FRAMES = ("remembered", "remembered_just_now")
 _LONGEST_VOLUNTEERED = 90
@@ -41,6 +43,29 @@ def answer_if_known(call: Call) -> str:
     """For a question that is not plainly about her memories, only a memory that holds what it asks will do."""
     facts = [fact for fact in call.moment.recalled if _wanted(call) and _answers(call, fact, about_plans=False)]
     return _recounted(call, facts[0]) if facts else ""
+
+
+def recollection(call: Call) -> str:
+    """She asks after "that computer last week", or what she was doing last Tuesday. It needs no question mark."""
+    if call.intent is not Intent.NONE or not _recollects(call.line) or call.line.has("echo.retelling"):
+        return ""
+    facts = [fact for fact in call.moment.recalled if _answers(call, fact, about_plans=False)]
+    asked = read(call.moment.text)
+    if call.line.has("listening.what_then"):
+        facts = [fact for fact in facts if fact.category in _DEEDS]
+    elif asked.lexicon.recollecting.search(asked.folded):
+        # Recall then brings whatever she said at that time, and it may be about something else.
+        named = rank(call.moment.text, None, [Candidate(fact.id, fact.text, fact.category, None) for fact in facts])
+        facts = [fact for fact in facts if fact.id in named]
+    if facts:
+        return _recounted(call, facts[0])
+    # A marked question may yet be answered from the library, and one inside a story wants no answer.
+    is_left = call.line.has("text.question") and not call.line.has("listening.what_then")
+    return "" if is_left or guide.is_in_story(call) else call.always("not_told")
+
+
+def _recollects(line: Line) -> bool:
+    return line.has("listening.referring") or line.has("listening.what_then")
 
 
 def suggestion(call: Call) -> str:
@@ -108,7 +133,9 @@ def _said_in_call(call: Call) -> list[Fact]:
         if intent is Intent.CORRECTION:
             doubted = keywords(line.original)
             turns = [[text for text in turn if not doubted & keywords(text)] for turn in turns[:-1]]
-        elif intent is Intent.NONE and not line.has("text.question") and not asks(read(line.original)):
+        elif intent is Intent.NONE and not (
+            line.has("text.question") or _recollects(line) or asks(read(line.original))
+        ):
             turns.append(sentences(line.original))
     told = [text for turn in turns for text in turn]
     category = {text: "habit" if parse(text, call.language).has("listening.routine") else "event" for text in told}
