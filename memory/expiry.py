@@ -53,6 +53,7 @@ def lapses_at(text: str, category: str, said_at: datetime, *, passing: bool, cha
     if _abides(claim, category, changed):
         return None
     is_due = is_plan or (claim.has("occasion") and _names_a_day(claim, said_at))
+    is_due |= claim.has("feast") and bool(_term_days(claim, category))
     times = find_times(text, said_at, lean="future" if is_due else None)
     # 晚上 alone names tonight in an errand, and every night in a complaint.
     named = [t for t in times if t.kind in CALENDAR and (t.dated or is_due or passing)]
@@ -82,12 +83,16 @@ def lapses_at(text: str, category: str, said_at: datetime, *, passing: bool, cha
 
 def _abides(claim: claims.Claim, category: str, changed: bool) -> bool:
     """It names a day, or sounds mild, and still holds afterwards: a diagnosis, a name, a new routine."""
-    if claim.has("habitual"):
+    if claim.has("habitual") or (category in HEALTH_CATEGORIES and claim.has("triggered")):
         return True
     if category == Memory.Category.PLAN:
         given_up = changed and claim.has("for_good") and not claim.has("one_week")
         return (claim.has("begun") or given_up) and leaning(claim.text) != "future"
-    return claim.has("abiding") or any(clause.slots.keys() & claims.LIFELONG for clause in claim.clauses)
+    return (
+        claim.has("abiding")
+        or claim.has("took")
+        or any(clause.slots.keys() & claims.LIFELONG for clause in claim.clauses)
+    )
 
 
 def _names_a_day(claim: claims.Claim, said_at: datetime) -> bool:

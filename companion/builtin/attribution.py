@@ -30,6 +30,8 @@ class _Person:
 
 
 def attribute(run: Sequence[Clause], kind: str, earlier: Sequence[Clause]) -> Attributed | None:
+    if kind == "plan" and run[0].has("calling_round") and run[0].subject.kind != "other":
+        return Attributed(run)
     leading = next((clause for clause in run if clause.subject.kind != "unsaid"), None)
     if leading is None or (leading is not run[0] and run.index(leading) > run.index(head(run))):
         source = _carried_over(run[0], kind, earlier)

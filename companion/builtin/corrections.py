@@ -41,7 +41,8 @@ def _take_back(slip: Slip, clauses: Sequence[Clause], lines: Mapping[int, str]) 
         target.quote = Quote(target.line, target.quote.start, slip.owned.start)
         target.text = tidy(lines[target.line][target.quote.start : target.quote.end], target.lexicon)
     at = target.text.rfind(wrong)
-    if at < 0 or any(clause.bar in ("withheld", "hidden") for clause in owned):
+    # With the right word in it, 上回我说 would be untrue. `calling.correcting` mends the stored memory instead.
+    if at < 0 or slip.is_recap or any(clause.bar in ("withheld", "hidden") for clause in owned):
         target.bar = target.bar or "retracted"
     else:
         target.text = target.text[:at] + right + target.text[at + len(wrong) :]

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 
 from companion.builtin.classifiers import FACTS, HEALTH
 from companion.builtin.clauses import Clause
+from companion.builtin.medicines import hunts
 from companion.builtin.people import mentions
 
 MOST_CLAUSES = 5
@@ -15,10 +16,13 @@ KINDRED = ({"profile", "event"}, {"profile", "family"}, {"preference", "habit"},
 
 def gather(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
     run: list[Clause] = []
+    names = hunts(clauses)
+    hunting = {clause for hunt in names.values() for clause in hunt}
+    clauses = [clause for clause in clauses if clause not in hunting]
     for index, clause in enumerate(clauses):
         following = clauses[index + 1] if index + 1 < len(clauses) else None
         leads_on = following is not None and following.sentence == clause.sentence
-        if run and (clause.bar or not _belongs(clause, run, leads_on)):
+        if run and clause not in names and (clause.bar or not _belongs(clause, run, leads_on)):
             yield run
             run = []
         if not clause.bar:

@@ -24,7 +24,7 @@ FAINT = 0.22
 UNMARKED = 0.5
 """How much of a deed counts as lasting when she gives it no time at all."""
 SIGNALS = ("liking", "identity", "regular", "years", "able", "duration", "animal", "experienced")
-PLANNING = ("intending", "future", "time", "distant")
+PLANNING = ("calling_round", "intending", "future", "time", "distant")
 IMPORTANCE = {"medication": 0.8, "discomfort": 0.7, "family": 0.7, "profile": 0.7, "preference": 0.6, "plan": 0.6}
 PRONOUN_REACH = 8
 """How many clauses back a pronoun may look for its person."""
@@ -103,6 +103,8 @@ def _judge(run: Sequence[Clause], scores: Scores) -> tuple[str, float] | None:
     shortest = 2 if run[0].addressed and says("identity") else 3
     if sum(clause.size for clause in run) < shortest or (len(run) == 1 and says("leaning")):
         return None
+    if all(clause.has("forecast") for clause in run):
+        return None
     if says("calling"):
         return "profile", max(scores.fact, KEEP)
     if plain := _plainly(run, scores):
@@ -162,6 +164,8 @@ def _plainly(run: Sequence[Clause], scores: Scores) -> str:
         return any(clause.has(pattern) for clause in run)
 
     if says("someone_coming") and says("future") and not says("past"):
+        return "plan"
+    if run[0].has("calling_round") and not says("ailment"):
         return "plan"
     if says("arranged") and not (says("past") or says("regular")):
         return "plan"

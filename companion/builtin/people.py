@@ -29,7 +29,7 @@ def subject_of(text: str, folded: str, lexicon: Lexicon, names: frozenset[str]) 
     if lexicon.has("medicine_topic", folded) and not mentions(folded, lexicon) and not lexicon["pronoun"].match(folded):
         return Subject("unsaid")
     people = mentions(folded, lexicon)
-    if described := _described(folded, opening, people, lexicon):
+    if described := _described(folded, opening, people, lexicon) or _placed(text, folded, opening, people, lexicon):
         return described
     for person in people:
         if lexicon.has("identifying", folded[: person.start]):
@@ -97,6 +97,24 @@ def _described(folded: str, opening: int, people: list[Mention], lexicon: Lexico
                 return Subject("outsider")
         if not people and (member := lexicon["household"].match(folded, start)):
             return Subject("other", Mention(start, *member.span("member")))
+    return None
+
+
+def _placed(text: str, folded: str, opening: int, people: list[Mention], lexicon: Lexicon) -> Subject | None:
+    """A bare name among words that say who that is: 对门那个秀莲, "old Bert down the road"."""
+    for start in dict.fromkeys((0, opening)):
+        found = lexicon["placing"].match(folded, start)
+        if not found or any(person.start < found.end("name") for person in people):
+            continue
+        name, at = found["name"], found.start("name")
+        if any(lexicon.has(kind, name) for kind in ("body", "ailment", "medicine", "me", "time")):
+            continue
+        if lexicon.language == "en":
+            # A capital shows a name only where no sentence begins.
+            is_odd = at or (name not in classifiers().ordinary_words and not lexicon.has("doing", name))
+            if not (text[at].isupper() and is_odd) or lexicon.has("not_name", name):
+                continue
+        return Subject("other", Mention(start, *found.span("name")))
     return None
 
 

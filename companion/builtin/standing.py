@@ -73,7 +73,7 @@ def _restarts(clause: Clause, following: Clause) -> bool:
 
 def is_about_nobody(run: Sequence[Clause]) -> bool:
     """It is hearsay, or about people in general or the listener."""
-    is_expected = run[0].has("someone_coming") and run[0].has("future")
+    is_expected = (run[0].has("someone_coming") and run[0].has("future")) or run[0].has("calling_round")
     if is_expected or any(clause.has("me") or clause.addressed for clause in run):
         return False
     if run[0].has("hearsay") and all(clause.subject.kind == "unsaid" for clause in run):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from companion.grounding.lexicon import pattern
 from companion.grounding.tokens import OPERATORS, PERSONS, STOPS, Token, tokenise
 
 Who = tuple[str, ...]
@@ -266,9 +267,14 @@ def _find_questions(clauses: list[Clause]) -> None:
         if clause.asks and clause.index:
             before = clauses[clause.index - 1]
             is_tag = not any(token.weighty and not token.has("marks") for token in clause.tokens)
-            is_tag &= "?" in clause.tokens[-1].after and not clause.is_filler
+            is_tag &= "?" in clause.tokens[-1].after and not (clause.is_filler or _asks_if_told(clause))
             goes_on = clause.tokens[0].has("choices") or clause.tokens[0].key == "and"
             before.asks |= before.sentence == clause.sentence and (goes_on or (is_tag and not clause.subject))
+
+
+def _asks_if_told(clause: Clause) -> bool:
+    """我跟你说过没 doubts only her having told it, and not what she told."""
+    return clause.asks and bool(pattern("told_before").match("".join(token.key for token in clause.tokens)))
 
 
 def _bind(clauses: list[Clause]) -> None:
@@ -296,6 +302,7 @@ def _bind(clauses: list[Clause]) -> None:
         is_afterthought = clause.tokens[0].has("conditions") and not rest and before.sentence == clause.sentence
         is_afterthought &= not any(token.key == "就" for token in clause.tokens[2:-1])
         is_source = not rest and _reports(clause) and sum(token.weighty for token in clause.tokens) <= 2
+        is_source &= not _asks_if_told(clause)
         if clause.has("corrections") or is_afterthought or (is_source and before.sentence == clause.sentence):
             before.needs += [clause, *(rest[:1] if clause.has("corrections") else ())]
 

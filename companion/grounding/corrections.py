@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from companion.extraction.proposals import Quote
 from companion.grounding.clauses import Clause
 from companion.grounding.slips import Slip
-from companion.grounding.tokens import OPERATORS, Token
+from companion.grounding.tokens import OPERATORS, PERSONS, Token
 
 REACH = 12
 """How many of her clauses back a correction may point."""
@@ -56,10 +56,15 @@ def _content(clause: Clause) -> list[Token]:
 
 
 def _swapped(earlier: Sequence[Clause], denial: Clause, source: Clause) -> Iterator[Correction]:
-    """不是青海，是甘肃."""
-    wrong = [token.key for token in _content(denial)]
+    """不是青海，是甘肃. In 蒸的不是包子, only what follows the denial is wrong."""
+    after = next(at for at, token in enumerate(denial.tokens) if token.has("negations"))
+    wrong = [token.key for token in _content(denial) if token in denial.tokens[after:]]
+    # 女儿不是老师 does not mend what she said of her son.
+    setting = {token.key for token in denial.tokens[:after] if token.weighty or token.has(*PERSONS)}
     for clause in earlier if wrong and not source.asks and not source.has(*OPERATORS) else ():
         keys = [token.key for token in clause.tokens]
+        if not setting.issubset(keys):
+            continue
         for at in [at for at in range(len(keys)) if keys[at : at + len(wrong)] == wrong][:1]:
             yield _mend(clause, at, at + len(wrong), _content(source), source)
 

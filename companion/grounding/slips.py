@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from companion.extraction.proposals import HIDDEN, Line, Quote
 from companion.grounding.lexicon import slip_pattern
+from companion.grounding.recaps import Range, recaps_in
 from companion.grounding.tokens import plain
 from memory.understanding import find_places
 from memory.understanding.lexicon import language_of, size
@@ -17,8 +18,6 @@ from providers.text import words
 REACH = 120
 """Characters of her earlier words in which the slip may lie."""
 QUANTITIES = ("weekday", "month", "rank", "count")
-
-Range = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,12 @@ class Slip:
     """The sentence that held the slip."""
     owned: Quote
     """All of her correction, apologies included."""
+    is_recap: bool = False
+    """She told it another day, and repeats it only to put it right."""
 
 
 def may_hold_one(text: str) -> bool:
-    return slip_pattern(language_of(text), "taking_back").search(plain(text)) is not None
+    return bool(slip_pattern(language_of(text), "taking_back").search(plain(text))) or any(recaps_in(text))
 
 
 def slips_in(lines: Sequence[Line]) -> Iterator[Slip]:
@@ -40,7 +41,8 @@ def slips_in(lines: Sequence[Line]) -> Iterator[Slip]:
     asked = False
     for line in lines:
         if line.speaker == "elder":
-            yield from _slips(line, last, asked)
+            recaps = [Slip(*(Quote(line.number, *part) for part in recap), True) for recap in recaps_in(line.text)]
+            yield from recaps or _slips(line, last, asked)
             last, asked = line, False
         else:
             asked = bool(slip_pattern(language_of(line.text), "yes_or_no").search(plain(line.text)))

@@ -9,7 +9,7 @@ from memory.ranking.segments import Vectors
 from memory.ranking.terms import Reading, read
 from providers.text import HAN, fold, words
 
-EDITION = 3
+EDITION = 4
 """Raise it whenever this package or its lexicons would tag a text differently. Stored terms are then read again."""
 
 LENGTH = "#length"

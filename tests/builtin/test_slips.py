@@ -3,6 +3,7 @@
 import pytest
 
 from companion.grounding.gate import check
+from companion.grounding.slips import slips_in
 from tests.builtin.talk import dialogue, extract
 
 
@@ -41,3 +42,37 @@ def test_the_new_word_takes_the_old_ones_place(turns, kept, wrong):
 )
 def test_an_apology_or_a_no_about_something_else_changes_nothing(turns):
     assert stored(turns)[0].statement.text == turns.split("/")[0][:-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "told", "wrong", "right"),
+    [
+        ("昨天我跟你说儿子在南京，其实是在镇江", "儿子在南京", "南京", "镇江"),
+        ("那天我跟你講女婿做水電，結果人家是做裝潢的啦", "女婿做水電", "水電", "裝潢"),
+        ("I said my niece teaches art, but actually she teaches music", "my niece teaches art", "art", "music"),
+    ],
+)
+def test_she_repeats_what_she_told_another_day_to_put_it_right(line, told, wrong, right):
+    [slip] = slips_in(dialogue(line).lines)
+    assert [line[part.start : part.end] for part in (slip.told, slip.wrong, slip.right)] == [told, wrong, right]
+    assert not stored(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "上回我跟你说儿子在南京，他媳妇是在镇江",
+        "上回我跟你说儿子在南京，人家在银行上班",
+        "上回我说大孙女学护理，小孙女不一样，其实学的是美术",
+        "前两天跟你说孙女属兔，其实我是属龙",
+        "I told you my son is a dentist, actually he's a saint",
+        "I told you my grandson was studying law, actually it's hard work",
+    ],
+)
+def test_repeating_it_to_add_something_is_no_correction(line):
+    assert not list(slips_in(dialogue(line).lines))
+
+
+def test_a_denial_that_repeats_the_verb_mends_only_the_same_persons_fact():
+    assert stored("我儿子学的是物理。/说错了，学的不是物理，是化学。")[0].statement.text == "我儿子学的是化学"
+    assert "儿子是护士" not in str(stored("我儿子是老师。/说错了，女儿不是老师，是护士。"))

@@ -57,6 +57,9 @@ def test_the_best_memory_comes_first(recall):
         "Anything on this week?",
         "这礼拜我有什么事吗",
         "我是要上哪儿来着",
+        "這幾天有些什麼事",
+        "我约了谁来着",
+        "Who is it I'm supposed to see",
         "總覺得有件什麼事",
         "Isn't there something I'm meant to do",
     ],
@@ -72,6 +75,7 @@ def test_a_sons_wife_is_not_a_son(recall):
 
 def test_nothing_is_recalled_when_nothing_is_relevant(recall):
     idle = ["", "嗯", "好的好的", "晚上好", "一公里等于多少米", "遥控器找不到了", "你是机器人吗", "Thank you"]
+    idle += ["他在门口等谁呢", "你有点什么事吗"]
     assert {query: found for query in idle if (found := recall(query))} == {}
 
 
@@ -80,6 +84,11 @@ def test_meaning_alone_finds_a_memory_in_another_language():
     *vectors, query = local_embedder().embed([*texts, "Thunder frightens me"])
     candidates = [Candidate(text, text, "profile", vector) for text, vector in zip(texts, vectors, strict=True)]
     assert rank("Thunder frightens me", query, candidates) == ["我怕打雷"]
+
+
+def test_rain_brings_what_she_does_on_rainy_days():
+    candidates = [Candidate(text, text, "habit", None) for text in ("下雨天我就在屋里叠元宝", "我顿顿离不了醋")]
+    assert rank("这雨一直不停", None, candidates) == ["下雨天我就在屋里叠元宝"]
 
 
 def test_it_keeps_to_the_limit_and_ignores_vectors_that_cannot_be_compared():
