@@ -27,6 +27,7 @@ from memory.models import Memory
 from memory.ranking.terms import keywords
 from providers.ports import Language
 from stories import reading as stories
+from stories.lexicon import has
 from stories.models import StoryQuestion, StoryRevision, StoryThread
 from stories.threads import matching, states
 
@@ -160,7 +161,8 @@ def _take_hint(scope: Scope, turn: Turn, text: str, earlier: Sequence[Turn]) -> 
     """Of a painful story, less than a refusal is enough. Any other is left alone, unless she left it unfinished."""
     meant = [*_named(scope, text)[0], *_told_in(scope, _just_before(earlier, ()))]
     meant = [thread for thread in meant if thread.last_discussed_at <= turn.said_at]
-    painful = _painful(scope, meant)
+    it_hurts = moods.is_painful(parse(text, scope.elder.language))
+    painful = meant if it_hurts else _painful(scope, meant)
     for thread in meant:
         if thread in painful:
             states.pause(thread)
@@ -170,7 +172,11 @@ def _take_hint(scope: Scope, turn: Turn, text: str, earlier: Sequence[Turn]) -> 
 
 def _painful(scope: Scope, threads: list[StoryThread]) -> list[StoryThread]:
     texts, language = stories.texts(scope, threads), scope.elder.language
-    return [one for one in threads if themes(texts[one.pk]) or moods.is_painful(parse(texts[one.pk], language))]
+    return [one for one in threads if _is_sore(texts[one.pk], language)]
+
+
+def _is_sore(story: str, language: Language) -> bool:
+    return bool(themes(story)) or has("grievous", story) or moods.is_painful(parse(story, language))
 
 
 def _tells_something(scope: Scope, turn: Turn) -> bool:

@@ -6,11 +6,11 @@ from math import log
 
 import numpy as np
 
-from companion.builtin.clauses import Clause
+from companion.builtin.asides import says_when, without_asides
+from companion.builtin.clauses import Clause, join
 from companion.builtin.facts import is_lead
-from companion.narrative.worth import is_halting, is_story, is_weighty
-from stories.lexicon import has
-from stories.prose.tidying import finished
+from companion.narrative.worth import SHORTEST, is_halting, is_story, is_weighty
+from stories.lexicon import has, lexicon_for
 
 SHORTEST_FRAGMENT = 8
 """In the units of `lexicon.size`."""
@@ -20,7 +20,7 @@ ALIKE = 0.55
 
 
 def find_tellings(clauses: Sequence[Clause]) -> list[list[Clause]]:
-    usable = [clause for clause in clauses if not _is_aside(clause)]
+    usable = without_asides(clauses)
     position = {clause: index for index, clause in enumerate(usable)}
     tellings: list[list[Clause]] = []
     halting = is_halting(clauses)
@@ -32,7 +32,9 @@ def find_tellings(clauses: Sequence[Clause]) -> list[list[Clause]]:
             earlier += passage
         else:
             tellings.append(passage)
-    return [telling for telling in tellings if is_story(telling, halting=halting)]
+    return [
+        telling for telling in tellings if is_story(telling, halting=halting) or (not halting and _is_episode(telling))
+    ]
 
 
 def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause]]) -> Iterator[list[Clause]]:
@@ -40,7 +42,7 @@ def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause
     told = {clause.line for telling in tellings for clause in telling}
     halting = is_halting(clauses)
     shortest = 2 * SHORTEST_FRAGMENT if halting else SHORTEST_FRAGMENT
-    for _line, group in groupby((c for c in clauses if c.line not in told and not _is_aside(c)), lambda c: c.line):
+    for _line, group in groupby((c for c in without_asides(clauses) if c.line not in told), lambda c: c.line):
         line = list(group)
         if not halting and is_weighty(line, clauses):
             yield line
@@ -51,8 +53,23 @@ def find_fragments(clauses: Sequence[Clause], tellings: Sequence[Sequence[Clause
         past = line[:present]
         if sum(clause.size for clause in past) >= shortest:
             chance = sum(_narrative(clause) * clause.size for clause in past) / sum(clause.size for clause in past)
-            if chance >= (0.2 if any(map(_takes_up, past)) else 0.3 if has("referring", past[0].text) else 0.4):
+            if chance >= (0.2 if any(map(_takes_up, past)) else 0.25 if has("referring", past[0].text) else 0.4):
                 yield past
+
+
+def _is_episode(telling: Sequence[Clause]) -> bool:
+    """She says when in her life it was, and then something plainly happens."""
+    if sum(clause.size for clause in telling) < SHORTEST or len(telling) < 2:
+        return False
+    if any(clause.has(cue) for clause in telling for cue in ("now", "future", "lately", "recent", "liking", "regular")):
+        return False
+    opening = join(telling[:2]).text
+    if not (has("dated", opening) or has("years_on", opening)):
+        return False
+    after = telling[1:]
+    deeds = sum(len(lexicon_for(clause.text)["deed"].findall(clause.folded)) for clause in telling)
+    is_plain = any(clause.size >= SHORTEST_FRAGMENT and clause.scores["story"] >= 0.7 for clause in after)
+    return is_plain or deeds >= 2 or sum(c.scores["story"] for c in after if c.scores["story"] > 0.4) >= 1
 
 
 def _takes_up(clause: Clause) -> bool:
@@ -62,22 +79,7 @@ def _takes_up(clause: Clause) -> bool:
 def _is_of_the_present(clause: Clause) -> bool:
     if _takes_up(clause) or clause.has("past"):
         return False
-    return any(map(clause.has, ("now", "future", "lately", "liking")))
-
-
-def _is_aside(clause: Clause) -> bool:
-    if clause.bar == "quoted":
-        return False
-    if has("interruption", clause.text) and not clause.has("past"):
-        return True
-    if clause.bar in ("question", "supposed"):
-        return clause.scores["story"] < 0.3 and not _says_when(clause)
-    return bool(clause.bar) or (clause.has("aside") and clause.scores["story"] < 0.6) or clause.scores["device"] > 0.7
-
-
-def _says_when(clause: Clause) -> bool:
-    """我还没出嫁的时候 sounds like a wish to the classifier."""
-    return has("lead_in", finished(clause.text)) and not clause.has("condition") and has("time_of_life", clause.text)
+    return has("arranged", clause.text) or any(map(clause.has, ("now", "future", "lately", "liking")))
 
 
 def _narrative(clause: Clause) -> float:
@@ -88,8 +90,10 @@ def _narrative(clause: Clause) -> float:
     chance = scores.of("story", "event", "forget") + scores["fragment"] * 0.5 + scores.of("profile", "family") * 0.3
     if clause.has("past") or clause.has("resuming") or (clause.has("recent") and scores["event"] > 0.6):
         return min(max(chance + scores.of("profile", "family") * 0.6, 0.8), 0.96)
-    if _says_when(clause) or any(has(cue, clause.text) for cue in ("milestone", "exploit", "revealing", "parting")):
+    if says_when(clause) or any(has(cue, clause.text) for cue in ("milestone", "exploit", "revealing", "parting")):
         return 0.9
+    if has("dated", clause.text) and not any(map(clause.has, ("now", "future", "liking"))):
+        return max(chance, 0.8)
     if clause.has("looking_back") or (clause.has("years") and scores["profile"] > 0.5):
         return 0.8
     if clause.has("handiwork") and not (clause.has("now") or clause.has("future") or clause.has("regular")):
@@ -105,13 +109,17 @@ def _passages(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
     for clause, told in zip(clauses, _smooth(clauses), strict=True):
         if passage:
             new_sentence = clause.sentence != passage[-1].sentence or (clause.run_on and len(passage) > 2)
-            if not told or clause.line != passage[-1].line or (new_sentence and clause.has("opening")):
+            if not told or clause.line != passage[-1].line or (new_sentence and _opens(clause)):
                 yield passage
                 passage = []
         if told:
             passage.append(clause)
     if passage:
         yield passage
+
+
+def _opens(clause: Clause) -> bool:
+    return clause.has("opening") or has("years_on", clause.text)
 
 
 def _smooth(clauses: Sequence[Clause]) -> list[bool]:
@@ -139,6 +147,9 @@ def _goes_on(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
     opening = passage[: 2 if is_lead(passage[0]) else 1]
     if any(clause.has("another_story") for clause in opening):
         return False
+    # Whether years later is still this story is for `stories.threads.joining` to weigh.
+    if has("years_on", join(passage[:2]).text) and has("one_day", telling[0].text) and is_story(passage):
+        return False
     if _shared_words(passage, telling) >= 2 or _likeness(passage, telling) > ALIKE:
         return True
     if any(clause.has("opening") or clause.has("recent") for clause in opening):
@@ -155,7 +166,7 @@ def _goes_on(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
 
 
 def _returns_to(passage: Sequence[Clause], telling: Sequence[Clause]) -> bool:
-    return not passage[0].has("opening") and _shared_words(passage, telling) >= 2
+    return not _opens(passage[0]) and _shared_words(passage, telling) >= 2
 
 
 def _shared_words(one: Sequence[Clause], other: Sequence[Clause]) -> int:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from core.models import Elder, Turn
-from stories.lexicon import clauses, has
+from providers.text import fold
+from stories.lexicon import clauses, has, lexicon_for
 from stories.life import dating
 from stories.threads import matching, retelling
 from stories.threads.drafts import Draft
@@ -22,6 +23,8 @@ OTHER_TIME_YEARS = 10
 # How much two passages must share, in the units of `matching.likeness`.
 NOTHING = 0.0
 A_TRACE = 0.3
+NOT_BY_CHANCE = 0.5
+"""More than her mother, or a winter, which any two stories may share."""
 ONE_THING = 0.9
 MORE_THAN_ONE = 1.3
 TWO_THINGS = 1.9
@@ -49,16 +52,38 @@ def story_for(lead: Lead, drafts: Sequence[Draft], elder: Elder) -> Draft | None
         return None
     last = max(told, key=lambda draft: (draft.left_in.sequence if draft.left_in else 0, draft.told_at))
     prompted = _prompted(lead, told)
-    passage = matching.Passage(lead.said, [draft.folded for draft in told])
+    among = [draft.folded for draft in told]
+    passage = matching.Passage(lead.said, among)
     shortlist = [*sorted(told, key=lambda draft: -passage.glance(draft.folded))[:SHORTLIST], last, *prompted]
     margins: Counter[Draft] = Counter()
     for draft in dict.fromkeys(shortlist):
         in_mind = draft in prompted or (draft is last and _is_fresh(draft, lead.turn))
-        shared = passage.likeness(draft.text)
-        needed = _needed(lead, draft, elder, in_mind=in_mind, prompted=draft in prompted)
+        if draft not in prompted and (rest := _beyond_its_date(lead, draft)):
+            shared, needed = matching.Passage(rest, among).likeness(draft.text), ONE_THING
+        else:
+            shared = passage.likeness(draft.text)
+            needed = _needed(lead, draft, elder, in_mind=in_mind, prompted=draft in prompted)
         if shared >= needed or (shared >= A_TRACE and retelling.retells(lead.said, draft.text)):
             margins[draft] = round(100 * (shared + A_TRACE * in_mind))
     return margins.most_common(1)[0][0] if margins else None
+
+
+def _beyond_its_date(lead: Lead, draft: Draft) -> str:
+    """What she tells, if she only dates it by another event ("the year after we moved"). Otherwise nothing.
+
+    It may follow from a story that holds that event, unless that story was over in a day and this is years on.
+    """
+    lexicon, said = lexicon_for(lead.said), fold(lead.said)
+    years_on = lexicon["years_on"].match(said)
+    date = years_on or lexicon["after_event"].match(said)
+    if not date or lead.resumes or not (years_on or (has("life_change", date["event"]) and not draft.unfinished)):
+        return ""
+    # A story that she began at its end has years still to be told, but none after that end.
+    is_over = (
+        years_on and has("one_day", draft.text) and (has("ending", date["event"]) or not has("parting", draft.text))
+    )
+    is_elsewhere = matching.likeness(date["event"], draft.text) < A_TRACE
+    return lead.said[date.end() :] if is_over or is_elsewhere else ""
 
 
 def _is_fresh(draft: Draft, turn: Turn) -> bool:
@@ -105,7 +130,7 @@ def _needed(lead: Lead, draft: Draft, elder: Elder, *, in_mind: bool, prompted: 
     if not in_mind:
         return MORE_THAN_ONE
     # People begin a new story by saying when it was.
-    return ONE_THING if lead.slight or has("anchor", start) else A_TRACE
+    return ONE_THING if lead.slight or has("anchor", start) else NOT_BY_CHANCE
 
 
 def _is_stub(draft: Draft) -> bool:

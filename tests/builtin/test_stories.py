@@ -72,3 +72,31 @@ def test_an_english_story():
 def test_her_old_work_starts_a_story_whose_title_names_it(turns):
     [story] = extract(*turns).stories
     assert "车床" in story.title and "散步" not in told(story)
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("应该是我刚分到粮库没几天吧，有一回我把钥匙锁在了仓里，只好从气窗爬进去。", "刚分到粮库"),
+        ("我十八歲去台北學做西裝，第一件就把客人的袖子剪一長一短。", "袖子"),
+        ("我家头一台缝纫机是我卖了一口猪买的，扛着它走了十五里地。", "十五里"),
+        ("那台电视机头一晚就烧了保险丝，半条街都黑了，我爹挨家挨户去赔不是。", "保险丝"),
+        ("When I was twelve I entered a marrow in the county show and dropped it on the judge's foot.", "marrow"),
+    ],
+)
+def test_a_vague_date_a_brief_episode_or_a_set_that_she_owned_is_still_her_story(said, kept):
+    [story] = extract(said).stories
+    assert kept in told(story)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "电视机里演一个老太太，小时候被卖到山里，后来逃出来了，走了三天三夜。",
+        "要是我刚毕业那阵去了深圳，说不定就发了，买上三套房，天天坐小汽车。",
+        "我十八岁进的厂，五十五岁退的休。",
+        "When I was a girl I loved toffee, and I was very fond of liquorice too.",
+    ],
+)
+def test_a_broadcast_a_might_have_been_or_a_dated_fact_is_no_story(said):
+    assert not extract(said).stories

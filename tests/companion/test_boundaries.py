@@ -87,3 +87,8 @@ def test_a_question_from_the_library_is_asked_once(mother, chat):
     Article.objects.create(language="zh-Hans", kind="question", title="粮票", text="您用过粮票吗？")
     replies = [chat("我来了", "嗯", "嗯")[-1] for _ in range(4)]
     assert ["粮票" in reply for reply in replies] == [False, True, False, False]
+
+
+def test_a_hint_is_enough_to_pause_a_sorrow_that_names_no_feeling(mother, chat):
+    chat("我六歲那年被送去當養女，我抱著門不肯走，是被人硬拖上牛車的。", "講起來心頭艱苦，到這邊就好。")
+    assert set(StoryThread.objects.values_list("state", flat=True)) == {"PAUSED"}

@@ -119,3 +119,31 @@ def test_a_story_closes_when_she_says_that_it_is_told(tell, herself, the_story):
     tell(FAIR, "这事就讲完了。")
     assert the_story().state == "CLOSED"
     assert coverage.untold(herself).stages == ("youth", "adulthood", "middle_years", "later_life")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            "我们买电视那天，全院的人都来了，把我家床都坐塌了。",
+            "买电视的第二年我出差去兰州，火车上把鞋丢了，光着脚下的车。",
+        ),
+        (FAIR, "退休以后我去学跳舞，头一堂课就把老师的脚踩肿了。"),
+        (FAIR, "我爷爷拿一担谷子换了个铜盆，回来叫我奶奶骂了三天。"),
+        (
+            "The day we moved into Elm Road the piano stuck on the stairs and stayed there a week.",
+            "The year after we moved I went for my driving test and reversed into the examiner's own car.",
+        ),
+    ],
+)
+def test_a_date_or_a_relative_in_common_does_not_make_two_experiences_one(tell, stories, first, second):
+    tell(first)
+    tell(second)
+    assert len(stories()) == 2
+
+
+def test_how_a_story_came_back_to_her_is_left_out_of_it(tell, stories):
+    first, more = "我十六岁跟我叔去贩盐，半夜过关卡，我把盐藏在棉裤里。", "那些盐到家全化了，我两条腿腌得通红。"
+    tell(first)
+    tell(f"哎对咯，{more}")
+    assert stories() == [first + more]

@@ -110,8 +110,30 @@ def _is_hers_now(line: Line, index: int, position: int) -> bool:
         lexicon.finds("refusal.reported", text) for text in (before, previous)
     ):
         return False
+    if _is_overruled(line, index, before) or _hushes_another(line, index):
+        return False
     goes_on = sum(len(later.text) for later in line.clauses[index + 1 :]) >= _TELLING_ANYWAY
     return not (goes_on and lexicon.finds("refusal.exclaiming", clause.text))
+
+
+def _is_overruled(line: Line, index: int, before: str) -> bool:
+    """Someone named further back would have it left alone, and she quotes them or says that she does not mind."""
+    lexicon = line.lexicon
+    if lexicon.finds("refusal.own_voice", before):
+        return False
+    subjects = (lexicon["refusal.subject"].match(clause.text) for clause in reversed(line.clauses[:index]))
+    last = next(filter(None, subjects), None)
+    if not (last and last["other"]):
+        return False
+    is_quoted = lexicon.finds("refusal.always_saying", before)
+    return is_quoted or any(lexicon.finds("refusal.unbothered", later.text) for later in line.clauses[index + 1 :])
+
+
+def _hushes_another(line: Line, index: int) -> bool:
+    """A bare "be quiet" that she then says was meant for the radio, or for someone in the room."""
+    lexicon, following = line.lexicon, line.clauses[index + 1 : index + 3]
+    is_bare = lexicon.finds("refusal.hushing", line.clauses[index].text)
+    return is_bare and any(lexicon.finds("refusal.not_you", clause.text) for clause in following)
 
 
 def _names_a_topic(line: Line, clause: Clause) -> bool:
