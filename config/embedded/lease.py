@@ -29,6 +29,10 @@ STOP_SECONDS = 60
 PORTS = range(20000, 32000)
 
 
+class DiedAtStart(SetupError):
+    pass
+
+
 class Lease:
     def __init__(self, service: Service) -> None:
         self.service = service
@@ -50,7 +54,7 @@ class Lease:
             if guard := try_lock(self._alive):
                 with guard:
                     if started_here:
-                        raise SetupError(f"{self.service.title} did not start. {self._log_ending()}")
+                        raise DiedAtStart(f"{self.service.title} did not start. {self._log_ending()}")
                     self._launch(guard)
                 started_here = True
                 deadline = time.monotonic() + ANSWER_SECONDS

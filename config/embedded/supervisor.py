@@ -4,9 +4,10 @@ import os
 import shutil
 import time
 from collections import defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from config.embedded.lease import Lease
+from config.embedded.lease import DiedAtStart, Lease
 from config.home import SetupError, home
 from providers.machine import processes
 
@@ -45,8 +46,10 @@ class Supervisor:
         for lease in self._leases:
             if not lease.is_alive() and self._has_room():
                 self._note_death(lease.service.title, f"see {lease.log.parent}")
-                if lease.start() != os.environ[lease.service.variable]:
-                    raise SetupError(f"{lease.service.title} lost its port to another program. Start Weilu again.")
+                # That is one more death, and the next round counts it.
+                with suppress(DiedAtStart):
+                    if lease.start() != os.environ[lease.service.variable]:
+                        raise SetupError(f"{lease.service.title} lost its port to another program. Start Weilu again.")
         for child, process in self._running.items():
             if (code := process.poll()) is not None:
                 processes.stop(process)
