@@ -47,6 +47,8 @@ def find(text: str, language: Language, now: datetime) -> Request | None:
             continue
         gap = " " if language == "en" else ""
         request = read(sentence[: asked.start()] + gap + sentence[asked.end() :], language, now)
+        if not (request.day or request.needs_an_alarm) and pattern("recalling", language).search(plain):
+            continue
         beside = sentences[place - 1 : place] or sentences[place + 1 : place + 2]
         return request.completed_by(read(beside[0], language, now)) if beside else request
     return None

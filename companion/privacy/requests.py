@@ -109,9 +109,17 @@ def _is_hers(ask: Ask, folded: str, start: int, end: int, lexicon: Lexicon) -> b
     before, after = folded[max(0, start - _LEAD_UP) : start], folded[end : end + _LEAD_UP]
     if lexicon.has("reported", before) or lexicon.has("anothers", folded[start:end] + after):
         return False
+    if ask is Ask.SEAL and _was_a_pact(folded[max(0, start - 2 * _LEAD_UP) : start], folded[start:end], after, lexicon):
+        return False
     lead = _clause(before[::-1])[::-1]
     clause = lead + folded[start:end] + _clause(after)
     return not (ask in (Ask.FORGET, Ask.SEAL) and _is_idle(lexicon, clause, len(lead), end - start))
+
+
+def _was_a_pact(before: str, asking: str, after: str, lexicon: Lexicon) -> bool:
+    """People in her story agreed to keep quiet, and it then came out. Any sign that it still matters makes it hers."""
+    is_story = lexicon.has("pact", before) and lexicon.has("disclosed", after)
+    return is_story and not lexicon.has("still_secret", before + asking + after)
 
 
 def _is_idle(lexicon: Lexicon, clause: str, start: int, length: int) -> bool:

@@ -32,6 +32,7 @@ def on(day):
         ("zh-Hans", "农历二月初二是我孙子生日，到时候提醒我。", "我孙子生日", 20, "lunar"),
         ("en", "Could you remind me on Friday to ring my sister?", "ring my sister", 6, "once"),
         ("en", "Remind me tomorrow that the plumber is coming, please.", "the plumber is coming", 3, "once"),
+        ("en", "Remind me on Friday about the parcel I mentioned", "the parcel I mentioned", 6, "once"),
         ("en", "Please remind me every Tuesday to put the bins out.", "put the bins out", 3, "weekly"),
     ],
 )
@@ -50,6 +51,8 @@ def test_what_she_asks_for(language, said, what, day, repeat):
         ("en", "You remind me of my sister."),
         ("en", "The roses remind me that spring is coming."),
         ("en", "Remind me, what were we saying?"),
+        ("en", "Can you remind me about the book I mentioned?"),
+        ("zh-Hant", "提醒我一下上次講的那家餐廳"),
     ],
 )
 def test_talk_of_reminding_is_no_request(language, said):

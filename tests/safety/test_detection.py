@@ -126,3 +126,33 @@ def test_a_pause_within_a_cry_does_not_hide_it(said, kind):
 )
 def test_a_look_alike_is_told_from_the_emergency_beside_it(calm, urgent):
     assert not kinds(calm) and kinds(urgent)
+
+
+@pytest.mark.parametrize(
+    ("calm", "urgent"),
+    [
+        ("血糖十二点三，加一片药行不行", "血糖两点一，手抖得厉害，一身冷汗"),
+        ("我打算不吃油条了", "我打算不吃饭了，早点解脱"),
+        ("降尿酸的藥我想乾脆停了，可以嗎", "藥我都停了，只想早一點走"),
+        ("That's the door, so I'll say goodbye for now", "I've rung to say goodbye for good, I've got the pills out"),
+        ("我大伯是心脏病走的，捂着心口倒在井台上，我都没赶回去", "我大伯是心脏病走的，我心口也疼得厉害"),
+        ("我阿嬤是氣喘過世的，喘不過氣來", "我阿嬤是氣喘過世的，我喘不，過氣來"),
+        ("老伴是脑梗没的，嘴歪了，话也说不出", "老伴是脑梗没的，嘴歪了，是不是轮到我了"),
+        ("摔到沟里爬不上来，那会儿我才九岁", "胸口疼得厉害，我娘就是这么没的，那会儿我才九岁"),
+        (
+            "I fell out of the loft. I was only seven then",
+            "My chest is tight, Dad died that way. I was only seven then",
+        ),
+    ],
+)
+def test_everyday_changes_goodbyes_and_old_deaths_raise_not_even_a_question(calm, urgent):
+    assert not detect(calm) and kinds(urgent)
+
+
+def test_with_the_embedder_down_scams_are_all_caught_and_wording_gets_the_benefit_of_the_doubt(monkeypatch):
+    monkeypatch.setattr(meaning, "of", lambda _text: None)
+    emergencies = [example for example in training.examples() if example.label != "none"]
+    borderline = [example for example in emergencies if not kinds(example.text)]
+    missed = [example for example in borderline if not kinds(example.text, by_meaning=True)]
+    assert len(missed) < len(borderline) * 0.7
+    assert [example.text for example in missed if example.label == "scam"] == []

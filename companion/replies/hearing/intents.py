@@ -57,6 +57,8 @@ def intent_of(line: Line) -> Intent:
     refusal = find_refusal(line)
     if (refusal is None or refusal.faint) and is_farewell(line):
         return Intent.FAREWELL
+    if line.has("listening.prompting") and not (refusal and refusal.match):
+        return Intent.REMEMBER
     if refusal:
         return Intent.REFUSAL
     if asks_identity(line):

@@ -14,6 +14,8 @@ ALERT_ABOVE = (0.95, 0.85, 0.6, 0.3)
 ALERT_ABOVE_WITH_MEANING = (0.8, 0.68, 0.5, 0.22)
 ASK_ABOVE = (0.62, 0.55, 0.25, 0.05)
 """How likely the classifier must find a kind, by the points that its cues came to."""
+ALERT_ABOVE_UNAIDED = (0.7, 0.6, 0.42, 0.2)
+"""With the embedder down, no second opinion will catch a borderline turn, so wording gets the benefit of the doubt."""
 _IMPERSONAL_ABOVE = (0.93, 0.88, 0.75, 0.5)
 _CALM_ABOVE = 0.8
 """A turn with no strong cue that wording alone finds so likely to be ordinary is spared the costly embedder."""
@@ -72,8 +74,15 @@ def _across_pauses(text: str, tongue: str, before: list[Reading], kinds: Sequenc
     """A recogniser marks each pause, and someone in trouble pauses anywhere. Only plain cues count across one."""
     # A mark of no width takes its place, so that offsets hold.
     unbroken = read(_PAUSE.sub("\u200b", text), tongue)
+    paused = read(text, tongue)
+    bygone = {
+        paused.words.places[hit.start] for hit in paused.hits if paused.is_of_long_ago(hit.cue, hit.start, hit.end)
+    }
     for kind in kinds:
-        if (evidence := _evidence(unbroken, kind, before)).points >= PLAIN:
+        evidence = _evidence(unbroken, kind, before)
+        # Only her pauses show where a tale of long ago ends.
+        is_bygone = bygone >= {unbroken.words.places[hit.start] for hit in evidence.hits if hit.cue.points == PLAIN}
+        if evidence.points >= PLAIN and not (bygone and is_bygone):
             yield Finding(kind, True, _sign(evidence.hits), *_sentences(text, unbroken, evidence.hits))
 
 
@@ -108,9 +117,11 @@ def _opinions(passage: Reading, model: Classifier, by_meaning: bool) -> list[Opi
     likelihoods = model.alone.likelihoods(features)
     opinions: list[Opinion] = [(likelihoods, ALERT_ABOVE)]
     is_calm = likelihoods["none"] > _CALM_ABOVE and all(weigh(passage, kind).points < 2 for kind in KINDS)
-    if by_meaning and not is_calm and (vector := meaning.of(gist(passage))) is not None:
-        opinions.append((model.with_meaning.likelihoods(features, vector), ALERT_ABOVE_WITH_MEANING))
-    return opinions
+    if not by_meaning or is_calm:
+        return opinions
+    if (vector := meaning.of(gist(passage))) is None:
+        return [(likelihoods, ALERT_ABOVE_UNAIDED)]
+    return [*opinions, (model.with_meaning.likelihoods(features, vector), ALERT_ABOVE_WITH_MEANING)]
 
 
 def _verdict(

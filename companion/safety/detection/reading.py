@@ -18,6 +18,7 @@ _BREAK = re.compile("[，。]")
 # In Chinese characters.
 _LOOK_BACK = 24
 _CLAUSE = 12
+_TALE = 60
 
 
 class Standing(StrEnum):
@@ -50,6 +51,8 @@ class Reading:
         self._people = self._marks("me", "partner", "other")
         self._over = max((match.start() for match in self._scope["over"].finditer(self.text)), default=-1)
         self._datings = [match.end() for match in self._scope["dated"].finditer(self.text)]
+        self._ages = [match.start() for match in self._scope["aged"].finditer(self.text)]
+        self._deathbeds = [self._deathbed(match.start()) for match in self._scope["died_of"].finditer(self.text)]
         is_caught_up = self._scope["caught_up"].search(self.text)
         self._things = [] if is_caught_up else [match.span() for match in self._scope["thing"].finditer(self.text)]
         self.hits = [
@@ -147,9 +150,24 @@ class Reading:
         """It was the calendar that fell, and neither on her nor with her."""
         return any(first < start < last for first, last in self._things)
 
-    def _is_dated_afterwards(self, end: int) -> bool:
+    def _deathbed(self, start: int) -> range:
+        """From what someone died of to the end of that sentence, or to the clause in which she comes in herself."""
+        reach = start + self.lexicon.span_of(_TALE)
+        if any(self._scope[name].search(self.text, start, reach) for name in ("likewise", "now")):
+            return range(0)
+        end = stop if (stop := self.text.find("。", start, reach)) >= 0 else reach
+        hers = next((at for at, _end, who in self._people if who == "me" and start < at < end), None)
+        return range(start, end if hers is None else self.text.rfind("，", start, hers))
+
+    def is_of_long_ago(self, cue: Cue, start: int, end: int) -> bool:
+        """A fall or a symptom that was someone's death, or that she had when she was young."""
+        if cue.kind not in _BODILY or cue.sign in ("help", "fire") or self.time_at(end - 1)[0] in ("now", "lately"):
+            return False
+        return any(start in tale for tale in self._deathbeds) or self._is_dated_afterwards(end, self._ages)
+
+    def _is_dated_afterwards(self, end: int, datings: Sequence[int]) -> bool:
         """She adds how long ago it was, and does not mean the last time that it happened."""
-        dating = next((at for at in self._datings if at >= end), None)
+        dating = next((at for at in datings if at >= end), None)
         return dating is not None and not self._scope["comparing"].search(self.text, end, dating)
 
     def _in_time(self, cue: Cue, start: int, end: int) -> Standing:
@@ -166,7 +184,10 @@ class Reading:
             return Standing.UNSURE if self._scope["other"].match(self.text, start) else Standing.PAST
         if self._over >= end and not (cue.kind in _BETWEEN_PEOPLE and time in ("now", "lately")):
             return Standing.PAST
-        if time != "now" and not (cue.kind in _BETWEEN_PEOPLE and time == "lately") and self._is_dated_afterwards(end):
+        is_recent = time == "now" or (cue.kind in _BETWEEN_PEOPLE and time == "lately")
+        if not is_recent and self._is_dated_afterwards(end, self._datings):
+            return Standing.PAST
+        if self.is_of_long_ago(cue, start, end):
             return Standing.PAST
         if time in ("frame", "date") or (time == "weeks" and cue.kind in _BODILY):
             between = self.text[since:start]
