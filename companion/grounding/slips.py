@@ -41,11 +41,17 @@ def slips_in(lines: Sequence[Line]) -> Iterator[Slip]:
     asked = False
     for line in lines:
         if line.speaker == "elder":
-            recaps = [Slip(*(Quote(line.number, *part) for part in recap), True) for recap in recaps_in(line.text)]
+            recaps = list(_recaps(line))
             yield from recaps or _slips(line, last, asked)
             last, asked = line, False
         else:
             asked = bool(slip_pattern(language_of(line.text), "yes_or_no").search(plain(line.text)))
+
+
+def _recaps(line: Line) -> Iterator[Slip]:
+    for recap in recaps_in(line.text):
+        wrong, right, told, owned = (Quote(line.number, *part) for part in recap)
+        yield Slip(wrong, right, told, owned, is_recap=True)
 
 
 def _slips(line: Line, last: Line | None, asked: bool) -> Iterator[Slip]:
