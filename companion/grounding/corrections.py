@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from companion.extraction.proposals import Quote
-from companion.grounding.clauses import Clause
+from companion.grounding.clauses import Clause, who_is
 from companion.grounding.slips import Slip
 from companion.grounding.tokens import OPERATORS, PERSONS, Token
 
@@ -84,4 +84,7 @@ def _mend(clause: Clause, start: int, end: int, right: Sequence[Token], source: 
     tokens = [*clause.tokens[:start], *(replace(token) for token in right), *clause.tokens[end:]]
     needs = [needed for needed in clause.needs if (needed.line, needed.index) < (clause.line, clause.index)]
     subject = clause.subject if set(clause.subject) <= set(tokens) else []
-    return Correction(replace(clause, tokens=tokens, needs=needs, subject=subject), source)
+    # 不是表哥，是堂哥 changes whom the clause is about.
+    is_renamed = clause.who and clause.who == who_is(clause.tokens[start:end])
+    who = (is_renamed and who_is(right)) or clause.who
+    return Correction(replace(clause, tokens=tokens, needs=needs, subject=subject, who=who), source)

@@ -4,7 +4,7 @@ import pytest
 
 from companion.grounding.gate import check
 from companion.grounding.slips import slips_in
-from tests.builtin.talk import dialogue, extract
+from tests.builtin.talk import dialogue, extract, told
 
 
 def stored(turns):
@@ -45,16 +45,16 @@ def test_an_apology_or_a_no_about_something_else_changes_nothing(turns):
 
 
 @pytest.mark.parametrize(
-    ("line", "told", "wrong", "right"),
+    ("line", "recap", "wrong", "right"),
     [
         ("昨天我跟你说儿子在南京，其实是在镇江", "儿子在南京", "南京", "镇江"),
         ("那天我跟你講女婿做水電，結果人家是做裝潢的啦", "女婿做水電", "水電", "裝潢"),
         ("I said my niece teaches art, but actually she teaches music", "my niece teaches art", "art", "music"),
     ],
 )
-def test_she_repeats_what_she_told_another_day_to_put_it_right(line, told, wrong, right):
+def test_she_repeats_what_she_told_another_day_to_put_it_right(line, recap, wrong, right):
     [slip] = slips_in(dialogue(line).lines)
-    assert [line[part.start : part.end] for part in (slip.told, slip.wrong, slip.right)] == [told, wrong, right]
+    assert [line[part.start : part.end] for part in (slip.told, slip.wrong, slip.right)] == [recap, wrong, right]
     assert not stored(line)
 
 
@@ -76,3 +76,9 @@ def test_repeating_it_to_add_something_is_no_correction(line):
 def test_a_denial_that_repeats_the_verb_mends_only_the_same_persons_fact():
     assert stored("我儿子学的是物理。/说错了，学的不是物理，是化学。")[0].statement.text == "我儿子学的是化学"
     assert "儿子是护士" not in str(stored("我儿子是老师。/说错了，女儿不是老师，是护士。"))
+
+
+def test_a_story_survives_her_correcting_who_was_in_it():
+    turns = ("那年我在码头扛大包，把脚砸了，是我表弟用三轮车把我送到卫生所的。", "不对不对，不是表弟，是堂弟。")
+    [story] = check(extract(*turns), dialogue(*turns))[0].stories
+    assert "堂弟" in told(story) and "表弟" not in told(story)
