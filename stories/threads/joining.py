@@ -19,6 +19,8 @@ A_MOMENT = 12
 STUB_LENGTH = 75
 """In UTF-8 bytes. A story no longer than this, in which nothing happens, only sets a scene."""
 OTHER_TIME_YEARS = 10
+STORY_HEAD = 3
+"""In clauses: its title, and the two that say when it was."""
 
 # How much two passages must share, in the units of `matching.likeness`.
 NOTHING = 0.0
@@ -79,9 +81,8 @@ def _beyond_its_date(lead: Lead, draft: Draft) -> str:
     if not date or lead.resumes or not (years_on or (has("life_change", date["event"]) and not draft.unfinished)):
         return ""
     # A story that she began at its end has years still to be told, but none after that end.
-    is_over = (
-        years_on and has("one_day", draft.text) and (has("ending", date["event"]) or not has("parting", draft.text))
-    )
+    is_one_day = any(has("one_day", part) for part in clauses(draft.text)[:STORY_HEAD])
+    is_over = years_on and is_one_day and (has("ending", date["event"]) or not has("parting", draft.text))
     is_elsewhere = matching.likeness(date["event"], draft.text) < A_TRACE
     return lead.said[date.end() :] if is_over or is_elsewhere else ""
 

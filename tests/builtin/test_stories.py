@@ -94,6 +94,7 @@ def test_a_vague_date_a_brief_episode_or_a_set_that_she_owned_is_still_her_story
     [
         "电视机里演一个老太太，小时候被卖到山里，后来逃出来了，走了三天三夜。",
         "要是我刚毕业那阵去了深圳，说不定就发了，买上三套房，天天坐小汽车。",
+        "After I retired I took up painting and joined a choir.",
         "我十八岁进的厂，五十五岁退的休。",
         "When I was a girl I loved toffee, and I was very fond of liquorice too.",
     ],

@@ -92,3 +92,8 @@ def test_a_question_from_the_library_is_asked_once(mother, chat):
 def test_a_hint_is_enough_to_pause_a_sorrow_that_names_no_feeling(mother, chat):
     chat("我六歲那年被送去當養女，我抱著門不肯走，是被人硬拖上牛車的。", "講起來心頭艱苦，到這邊就好。")
     assert set(StoryThread.objects.values_list("state", flat=True)) == {"PAUSED"}
+
+
+def test_a_story_that_embarrasses_only_her_sister_is_still_offered(mother, chat):
+    chat(FLOOD, "我妹妹脸皮薄，一听就喊别说了，我就要说，下回给你讲上船以后那一段。")
+    assert brief_of(mother).lead

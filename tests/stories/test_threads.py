@@ -147,3 +147,9 @@ def test_how_a_story_came_back_to_her_is_left_out_of_it(tell, stories):
     tell(first)
     tell(f"哎对咯，{more}")
     assert stories() == [first + more]
+
+
+def test_a_year_within_a_story_of_many_years_belongs_to_it(tell, stories):
+    tell("我那个豆腐坊最后是盘给别人了，交钥匙那天我在门口坐到天黑。")
+    tell("豆腐坊开起来第三年遭了一场火，磨盘都烧裂了，我哭了一宿。")
+    assert len(stories()) == 1

@@ -12,6 +12,7 @@ from providers.recent import recent
 
 Wish = Literal["forget", "secret", "declining"]
 _WISHES: tuple[Wish, ...] = ("forget", "secret", "declining")
+_NOT_RELUCTANT = ("faint", "idiom", "more_to_tell", "unbothered")
 _TELLING_ANYWAY = 4
 """Characters after "Don't ask!" which show that she means to tell it."""
 _LONG_CLAUSE = 11
@@ -54,7 +55,7 @@ def _reluctant(line: Line, at_least: float) -> list[Clause]:
         return []
     found = []
     for index, clause in enumerate(line.clauses):
-        if any(lexicon.finds(f"refusal.{kind}", clause.text) for kind in ("faint", "idiom", "more_to_tell")):
+        if any(lexicon.finds(f"refusal.{kind}", clause.text) for kind in _NOT_RELUCTANT):
             continue
         needed = at_least if _could_decline(line, clause) else at_least + _SURE - _LIKELY
         if reluctance.likelihood(clause.text, lexicon) >= needed:
