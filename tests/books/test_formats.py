@@ -104,7 +104,7 @@ def test_large_print_in_the_other_script_labels_ai_and_its_code_plays(shelf, cli
     assert list(first) == AIGC_FIELDS and first["Label"] == "1" and others == [first, first]
     pdf = pypdfium2.PdfDocument(shelf.file("pdf"))
     assert round(pdf[0].get_width() / 72 * 25.4) == 210
-    (page,) = [page for page in pdf if "掃一掃" in page.get_textpage().get_text_range()]
+    (page,) = [page for page in pdf if "聽原音" in page.get_textpage().get_text_range()]
     (code,) = zxingcpp.read_barcodes(page.render(scale=2).to_pil())
     client.logout()
     assert "电视机" in client.get(code.text).text

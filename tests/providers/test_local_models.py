@@ -1,10 +1,11 @@
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from providers import registry
-from providers.local import catalogue, sensevoice, store
+from providers.local import catalogue, sensevoice, store, voices
 from providers.local.whisper import Whisper
 from providers.ports import DETECTOR_FRAME, SAMPLE_RATE
 from providers.sound import audio
@@ -88,7 +89,9 @@ def test_garbled_speech_is_doubtful():
     assert Whisper("zh").transcribe(speech.say(speech.WALK)[::-1]).doubtful
 
 
-def test_the_english_voice_is_understood_by_the_english_recogniser():
+def test_the_english_voice_is_understood_by_the_english_recogniser(monkeypatch):
+    # Piper varies each reading at random, and takes no seed.
+    monkeypatch.setattr(voices, "SynthesisConfig", partial(voices.SynthesisConfig, noise_scale=0, noise_w_scale=0))
     spoken = registry.synthesiser("en", remote_allowed=False).speak("I worked in a factory. I liked it.")
     samples = audio.decode(audio.to_wav(spoken.samples, spoken.rate), SAMPLE_RATE).samples
     assert "factory" in registry.recogniser("english", remote_allowed=False).transcribe(samples).text
