@@ -20,8 +20,8 @@ from uuid import uuid4
 from benchmarks.rig.database import fresh_database
 from benchmarks.rig.figures import load_average, milliseconds, options_parser
 from benchmarks.rig.receiver import receiving
-from companion.safety.detection import detector, reading, training
-from providers import registry
+from companion.safety.detection import detector, training
+from providers import recent, registry
 
 if TYPE_CHECKING:
     from core.models import Elder
@@ -55,7 +55,7 @@ def time_check() -> None:
     ):
         waits, costs = [], []
         for text in turns[:: max(1, len(turns) // TURNS)]:
-            reading.read.cache_clear()
+            recent.empty_all()
             began, spent = time.perf_counter(), time.process_time()
             detector.detect(text, by_meaning=True)
             waits.append(time.perf_counter() - began)

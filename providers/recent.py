@@ -21,7 +21,8 @@ def recent(most: int) -> Callable[[Callable[Arguments, Result]], Callable[Argume
         @lru_cache(maxsize=most)
         @wraps(work)
         def cached(*args: Any, **kwargs: Any) -> Result:
-            _empty_if_due()
+            if time.monotonic() - _emptied_at > KEPT_SECONDS:
+                empty_all()
             return work(*args, **kwargs)
 
         _emptiers.append(cached.cache_clear)
@@ -30,9 +31,8 @@ def recent(most: int) -> Callable[[Callable[Arguments, Result]], Callable[Argume
     return decorate
 
 
-def _empty_if_due() -> None:
+def empty_all() -> None:
     global _emptied_at
-    if (now := time.monotonic()) - _emptied_at > KEPT_SECONDS:
-        _emptied_at = now
-        for empty in _emptiers:
-            empty()
+    _emptied_at = time.monotonic()
+    for empty in _emptiers:
+        empty()
