@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -15,7 +17,14 @@ from memory.models import Memory
 from memory.understanding import find_people
 from providers.text import fold
 
-_NEEDED = ("written_by", "apart", *(f"{end}__{name}" for end in ("entity", "same_as") for name in ("kind", "key")))
+_OF_AN_END = ("id", "kind", "key")
+
+
+class _Pair(NamedTuple):
+    entity: Entity
+    same_as: Entity
+    written_by: str
+    apart: bool
 
 
 @dataclass
@@ -79,7 +88,7 @@ def visible(scope: Scope) -> QuerySet[Alias]:
 
 def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:
     """Everyone with an alias, and everyone among `others`."""
-    aliases = list(visible(scope).select_related("entity", "same_as").only(*_NEEDED).order_by("created_at", "pk"))
+    aliases = _pairs(scope)
     entities = dict.fromkeys([*(end for alias in aliases for end in (alias.entity, alias.same_as)), *others])
     person_of = {entity: Identity([entity]) for entity in entities}
     parted = {frozenset((alias.entity, alias.same_as)) for alias in aliases if alias.apart}
@@ -108,6 +117,14 @@ def identities(scope: Scope, others: Iterable[Entity] = ()) -> list[Identity]:
                 if role not in person.own:
                     person.shared.append(role)
     return list({id(person): person for person in person_of.values()}.values())
+
+
+def _pairs(scope: Scope) -> list[_Pair]:
+    """Oldest first, each once. Over the years she pairs the same two words hundreds of times."""
+    columns = [f"{end}__{name}" for end in ("entity", "same_as") for name in _OF_AN_END]
+    rows = visible(scope).order_by("created_at", "pk").values_list(*columns, "written_by", "apart")
+    end = cache(lambda values: Entity.from_db(rows.db, _OF_AN_END, values))
+    return [_Pair(end(row[:3]), end(row[3:6]), *row[6:]) for row in dict.fromkeys(rows)]
 
 
 def _join(person_of: dict[Entity, Identity], first: Entity, second: Entity) -> None:

@@ -31,10 +31,10 @@ class DescriptionForm(forms.Form):
     )
     person_ids = forms.MultipleChoiceField(label=_("People in it"), required=False, widget=forms.CheckboxSelectMultiple)
 
-    def __init__(self, scope: Scope, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, scope: Scope, people: list[graph.Node], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._offer("story_ids", list(stories.threads(scope).values_list("pk", "title")))
-        self._offer("person_ids", [(person.id, person.name) for person in graph.people(scope)])
+        self._offer("person_ids", [(person.id, person.name) for person in people])
 
     def _offer(self, name: str, choices: list[tuple[Any, str]]) -> None:
         """What is ticked already comes first."""

@@ -72,11 +72,12 @@ def by_person(scope: Scope, people: Iterable[Node]) -> dict[UUID, list[Photo]]:
     return found
 
 
-def described(scope: Scope, wanted: Iterable[Photo]) -> list[Described]:
+def described(scope: Scope, wanted: Iterable[Photo], people: list[graph.Node] | None = None) -> list[Described]:
+    """`people` saves asking the graph for them again."""
     found = {photo.pk: Described(photo) for photo in wanted}
     for placing in placings(scope).filter(photo__in=found).select_related("thread").order_by("created_at"):
         found[placing.photo_id].stories.append(placing.thread)
-    for person, tag in tags(scope, graph.people(scope)):
+    for person, tag in tags(scope, graph.people(scope) if people is None else people):
         if tag.photo_id in found and person not in found[tag.photo_id].people:
             found[tag.photo_id].people.append(person)
     return list(found.values())

@@ -13,6 +13,7 @@ from core.access import Purpose, Scope
 from core.media import photos, uploads
 from core.portal.pages import CHANGE, FORM, elder_page, go, paged, show
 from core.portal.refusals import posted, shown_on
+from memory.graph import reading as graph
 from stories.album import keeping, reading
 from stories.album.forms import DescriptionForm
 
@@ -34,7 +35,7 @@ def album(request: HttpRequest, scope: Scope) -> HttpResponse:
 def add(request: HttpRequest, scope: Scope) -> HttpResponse:
     """A file that is refused does not stop the others."""
     initial = {"story_ids": request.GET.getlist("story"), "person_ids": request.GET.getlist("person")}
-    form = DescriptionForm(scope, posted(request), initial=initial)
+    form = DescriptionForm(scope, graph.people(scope), posted(request), initial=initial)
     if form.is_valid():
         added, refusals = _add_each(request, scope, form.cleaned_data)
         if added:
@@ -49,14 +50,15 @@ def add(request: HttpRequest, scope: Scope) -> HttpResponse:
 def photo(request: HttpRequest, scope: Scope, photo_id: UUID) -> HttpResponse:
     if request.method == "POST":
         scope.require(Purpose.EDIT)
-    (shown,) = reading.described(scope, [reading.access_photo(scope, photo_id)])
+    found, people = reading.access_photo(scope, photo_id), graph.people(scope)
+    (shown,) = reading.described(scope, [found], people)
     initial = {
         "caption": shown.photo.caption,
         "when": shown.photo.when,
         "story_ids": [thread.pk for thread in shown.stories],
         "person_ids": [person.id for person in shown.people],
     }
-    form = DescriptionForm(scope, posted(request), initial=initial) if scope.may_edit else None
+    form = DescriptionForm(scope, people, posted(request), initial=initial) if scope.may_edit else None
     if form and form.is_valid():
         with shown_on(form):
             keeping.describe(scope, photo_id, **form.cleaned_data)

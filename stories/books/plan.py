@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -36,7 +37,7 @@ class Placed:
     def stage(self) -> str:
         return self.entry.stage or self.stage_in_life
 
-    @property
+    @cached_property
     def stage_in_life(self) -> str:
         return self.thread.placed_in or (self.when.stage if self.when else "") or UNPLACED
 
@@ -120,7 +121,8 @@ def plan(scope: Scope) -> Plan:
     elder = scope.elder
     book = books(scope).first() or Book(elder=elder)
     stored = {chapter.stage: chapter for chapter in chapters(scope)}
-    threads = list(reading.standing(scope).order_by("created_at", "pk"))
+    standing = reading.standing(scope).select_related(None)
+    threads = list(standing.filter(pk__in=confirmed(scope).values("thread")).order_by("created_at", "pk"))
     placed = sorted(_placed(scope, threads), key=lambda one: (_rank(one.entry.position), one.order_in_life))
     script, parts = book.script or elder.script, list[Part]()
     with translation.override(script.lower()):
@@ -131,7 +133,8 @@ def plan(scope: Scope) -> Plan:
             is_all = stage == UNPLACED and not any(part.stories for part in parts)
             parts.append(Part(chapter, chapter.title or (_("Days gone by") if is_all else str(label)), stories))
     parts.sort(key=lambda part: _rank(part.chapter.position))
-    return Plan(book, title, script, parts, [one for one in placed if one.entry.left_out], len(threads) - len(placed))
+    left_out = [one for one in placed if one.entry.left_out]
+    return Plan(book, title, script, parts, left_out, standing.count() - len(placed))
 
 
 def _placed(scope: Scope, threads: list[StoryThread]) -> Iterator[Placed]:
